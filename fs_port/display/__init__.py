@@ -1,0 +1,1 @@
+"""Building blocks for the HTML views and the plots."""

@@ -1,0 +1,1 @@
+"""featR's selectors and their result."""

@@ -1,0 +1,1 @@
+"""The unsupervised side of varPro."""
