@@ -1,0 +1,123 @@
+"""Which R type each Python dtype stands for, and the reading of one column."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .arrays import Floats
+from .collation import sort_key
+from .conditions import listed, quoted
+from .names import level_label, make_unique
+from .table import SECONDS_PER_DAY, Column, Kind
+
+_BY_DTYPE_KIND = {
+    "f": Kind.DOUBLE,
+    "i": Kind.INTEGER,
+    "u": Kind.INTEGER,
+    "b": Kind.LOGICAL,
+    "M": Kind.DATETIME,
+    "m": Kind.DURATION,
+}
+_BY_CONTENT = {
+    "empty": Kind.DOUBLE,
+    "floating": Kind.DOUBLE,
+    "mixed-integer-float": Kind.DOUBLE,
+    "decimal": Kind.DOUBLE,
+    "integer": Kind.INTEGER,
+    "boolean": Kind.LOGICAL,
+    "string": Kind.TEXT,
+    "date": Kind.DATETIME,
+    "datetime": Kind.DATETIME,
+    "datetime64": Kind.DATETIME,
+    "timedelta": Kind.DURATION,
+    "timedelta64": Kind.DURATION,
+}
+
+
+def kind_of_dtype(dtype: Any) -> Kind | None:
+    """The kind that a pandas or NumPy dtype settles, or None if only the values can tell."""
+    if isinstance(dtype, pd.CategoricalDtype):
+        return Kind.ORDERED if dtype.ordered else Kind.FACTOR
+    return Kind.TEXT if isinstance(dtype, pd.StringDtype) else _BY_DTYPE_KIND.get(dtype.kind)
+
+
+def read_series(label: Hashable, series: pd.Series) -> Column:
+    """Convert one column, without a copy if it already holds doubles."""
+    kind = kind_of_dtype(series.dtype)
+    if kind is None:
+        series = pd.Series(series.to_numpy(object), dtype=object, copy=False)
+        kind = _kind_of_objects(label, series)
+    if kind is Kind.TEXT:
+        return _read_text(label, series)
+    if kind.has_levels:
+        levels = make_unique(level_label(value) for value in series.array.categories)
+        return _from_codes(label, kind, series.array.codes, tuple(map(str, levels)))
+    try:
+        if kind is Kind.DATETIME:
+            return _read_times(label, series)
+        if kind is Kind.DURATION:
+            return Column(label, kind, _seconds(pd.to_timedelta(series.astype(object)).to_numpy()))
+        return Column(label, kind, _doubles(series))
+    except (OverflowError, ValueError) as error:
+        raise ValueError(
+            f"Column {quoted(label)} has {kind.value} out of range. Rescale or drop them."
+        ) from error
+
+
+def _kind_of_objects(label: Hashable, series: pd.Series) -> Kind:
+    present = series[series.notna()]
+    kind = _BY_CONTENT.get(pd.api.types.infer_dtype(present.to_numpy()))
+    if kind is not None:
+        return kind
+    examples = {type(value): value for value in present.iloc[::-1]}
+    if len(examples) > 1:
+        raise TypeError(
+            f"Column {quoted(label)} mixes types, with values such as {listed(examples.values())}. "
+            "Give it one type: pandas.to_numeric(..., errors='coerce') turns stray text into "
+            "missing values, and fs.factor(column.astype(str)) makes categories."
+        )
+    raise TypeError(
+        f"Column {quoted(label)} holds {type(present.iloc[0]).__name__} values, such as "
+        f"{quoted(present.iloc[0])}. Convert it to real numbers, booleans, dates, text or "
+        "categories, or drop it."
+    )
+
+
+def _doubles(series: pd.Series) -> Floats:
+    if series.dtype == object:
+        series = series.where(series.notna(), np.nan)
+    if isinstance(series.dtype, np.dtype):
+        with np.errstate(over="ignore"):
+            return np.asarray(series.to_numpy(), np.float64)
+    return np.asarray(series.astype("float64"))
+
+
+def _from_codes(label: Hashable, kind: Kind, codes: Any, levels: tuple[str, ...]) -> Column:
+    return Column(label, kind, np.where(codes < 0, np.nan, codes.astype(np.float64)), levels)
+
+
+def _read_text(label: Hashable, series: pd.Series) -> Column:
+    codes, seen = series.factorize()
+    if seen.empty:
+        return Column(label, Kind.DOUBLE, np.full(len(series), np.nan))
+    levels = tuple(map(str, seen.tolist()))
+    return _from_codes(label, Kind.TEXT, codes, levels).with_levels(sorted(levels, key=sort_key))
+
+
+def _read_times(label: Hashable, series: pd.Series) -> Column:
+    """pandas has no dtype for dates, so times that all fall on midnight count as R's dates."""
+    is_arrow = isinstance(series.dtype, pd.ArrowDtype)
+    times = pd.to_datetime(series.astype(object) if is_arrow else series, utc=True)
+    seconds = _seconds(times.dt.tz_localize(None).to_numpy() - np.datetime64(0, "s"))
+    if (seconds % SECONDS_PER_DAY > 0).any():
+        return Column(label, Kind.DATETIME, seconds)
+    return Column(label, Kind.DATE, seconds / SECONDS_PER_DAY)
+
+
+def _seconds(durations: Any) -> Floats:
+    """Whole seconds and the rest apart, so that the dtype's unit cannot change the rounding."""
+    second = np.timedelta64(1, "s")
+    whole = durations.astype("timedelta64[s]")
+    return np.asarray(whole / second + (durations - whole) / second)

@@ -1,0 +1,170 @@
+"""The one way in for the caller's data: pandas, NumPy, or any frame that narwhals wraps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .arrays import Ints
+from .conditions import quoted
+from .dtypes import read_series
+from .table import Column, Table, label_index
+
+
+class Source(ABC):
+    """The caller's frame, unconverted. Columns are addressed by position."""
+
+    frame: Any
+    labels: list[Hashable]
+    row_labels: pd.Index
+
+    @abstractmethod
+    def series(self, position: int) -> pd.Series:
+        """One column as pandas would hold it."""
+
+    @abstractmethod
+    def take(self, rows: Ints | None, positions: Sequence[int]) -> Any:
+        """Some rows (None for all) and columns as a new frame of the caller's own library."""
+
+    def columns(self, positions: Iterable[int]) -> Iterator[Column]:
+        """Convert these columns, one at a time."""
+        return (read_series(self.labels[j], self.series(j)) for j in positions)
+
+    def table(self) -> Table:
+        """Convert every column."""
+        return Table(tuple(self.columns(range(len(self.labels)))), self.row_labels)
+
+
+class PandasSource(Source):
+    """A pandas frame, or a NumPy array wrapped in one."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame, self.labels, self.row_labels = frame, frame.columns.tolist(), frame.index
+
+    def series(self, position: int) -> pd.Series:
+        return self.frame.iloc[:, position]
+
+    def take(self, rows: Ints | None, positions: Sequence[int]) -> pd.DataFrame:
+        chosen = self.frame.take(positions, axis=1)
+        return chosen if rows is None else chosen.take(rows)
+
+
+class NarwhalsSource(Source):
+    """A Polars frame, an Arrow table or the like, as a ``narwhals.DataFrame``."""
+
+    def __init__(self, frame: Any) -> None:
+        self.frame, self.labels, self.row_labels = frame, frame.columns, pd.RangeIndex(len(frame))
+
+    def series(self, position: int) -> pd.Series:
+        return _from_narwhals(self.frame.get_column(self.labels[position]))
+
+    def take(self, rows: Ints | None, positions: Sequence[int]) -> Any:
+        chosen = self.frame[:, list(positions)]
+        return (chosen if rows is None else chosen[rows]).to_native()
+
+
+def open_source(data: Any, argument: str = "data", prefix: str = "V") -> Source:
+    """Wrap a frame or a matrix. A matrix's columns are named ``prefix`` plus 1, 2, ..."""
+    if isinstance(data, pd.DataFrame):
+        return PandasSource(data)
+    if isinstance(data, np.ndarray):
+        return PandasSource(_frame_of_array(data, argument, prefix))
+    import narwhals as nw
+
+    try:
+        frame = nw.from_native(data, pass_through=True)
+    except nw.exceptions.DuplicateError:
+        return PandasSource(data.to_pandas())
+    if isinstance(frame, nw.DataFrame):
+        return NarwhalsSource(frame)
+    if isinstance(frame, nw.LazyFrame):
+        way_out = "Load this lazy frame first, with .collect() or .compute()."
+    elif hasattr(data, "toarray"):
+        way_out = "Make this sparse matrix dense with .toarray()."
+    else:
+        way_out = "pandas.DataFrame(...) or pandas.read_csv(...) makes one."
+    raise TypeError(
+        f"'{argument}' must be a data frame or a 2-D NumPy array, not {type(data).__name__}. "
+        + way_out
+    )
+
+
+def read_table(data: Any, argument: str = "data", prefix: str = "V") -> Table:
+    """Convert a frame or a matrix."""
+    return open_source(data, argument, prefix).table()
+
+
+def is_vector(x: Any) -> bool:
+    """Whether ``x`` is one column on its own: a list, a 1-D array, or any library's series."""
+    if isinstance(x, list | tuple | range):
+        return not any(isinstance(value, list | tuple | np.ndarray) for value in x[:1])
+    if hasattr(x, "shape"):
+        return len(x.shape) == 1
+    return type(x).__module__.startswith("pyarrow")  # its arrays have no shape
+
+
+def as_series(x: Any, argument: str) -> pd.Series:
+    """One column on its own as a pandas series."""
+    if not is_vector(x):
+        raise TypeError(f"'{argument}' must be a list, a 1-D array or a series, not {quoted(x)}.")
+    if isinstance(x, pd.Series):
+        return x
+    if isinstance(x, np.ndarray):
+        return _frame_of_array(x.reshape(-1, 1), argument, "").iloc[:, 0].rename(None)
+    if isinstance(x, list | tuple | range):
+        return pd.Series(list(x), dtype=object)
+    if isinstance(x, pd.Index | pd.api.extensions.ExtensionArray):
+        return pd.Series(x)
+    import narwhals as nw
+
+    wrapped = nw.from_native(x, series_only=True, pass_through=True)
+    if not isinstance(wrapped, nw.Series):
+        return as_series(np.asarray(x), argument)
+    return _from_narwhals(wrapped).rename(wrapped.name or None)
+
+
+def read_vector(x: Any, argument: str) -> Column:
+    """Convert one column on its own. Without a name of its own it is called ``argument``."""
+    series = as_series(x, argument)
+    return read_series(argument if series.name is None else series.name, series)
+
+
+def _frame_of_array(array: Any, argument: str, prefix: str) -> pd.DataFrame:
+    if array.dtype.names and array.ndim == 1:
+        return pd.DataFrame(array)
+    if array.ndim != 2 or array.dtype.kind == "V":
+        raise ValueError(
+            f"'{argument}' must be a plain array with rows and columns, but its shape is "
+            f"{array.shape} and its dtype {array.dtype}. For one column, use .reshape(-1, 1)."
+        )
+    if array.dtype.kind in "ST":
+        array = array.astype(object)
+    elif not array.dtype.isnative:
+        array = array.astype(array.dtype.newbyteorder("="))
+    labels = label_index(f"{prefix}{j + 1}" for j in range(array.shape[1]))
+    return pd.DataFrame(
+        array, columns=labels, dtype=object if array.dtype == object else None, copy=False
+    )
+
+
+def _from_narwhals(series: Any) -> pd.Series:
+    import narwhals as nw
+
+    dtype = series.dtype
+    if dtype == nw.Enum:
+        return pd.Series(pd.Categorical(series.cast(nw.String).to_numpy(), dtype.categories))
+    if dtype == nw.Categorical:
+        series = series.cast(nw.String)
+    elif dtype == nw.Datetime and dtype.time_zone:
+        series = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
+    elif dtype in (nw.Int128, nw.UInt128):
+        series = series.cast(nw.Float64)
+    elif dtype.is_integer() and series.null_count():
+        gaps = series.is_null().to_numpy()
+        return pd.Series(pd.arrays.IntegerArray(series.fill_null(0).to_numpy(), gaps))
+    elif dtype.is_nested():
+        return pd.Series(series.to_list(), dtype=object)
+    values = series.to_numpy()
+    return pd.Series(values, dtype=object if values.dtype == object else None, copy=False)

@@ -1,0 +1,32 @@
+"""Independent jobs, run in turn or through joblib."""
+
+from collections.abc import Callable, Iterable, Iterator, Sized
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+
+def run_jobs(
+    function: Callable[..., Result],
+    jobs: Iterable[tuple[Any, ...]],
+    n_cores: int = 1,
+    progress: str | None = None,
+) -> Iterator[Result]:
+    """Yield ``function(*job)`` for each job, in order. ``progress`` names a bar to show.
+
+    Several cores mean threads, unless the caller chose another backend in ``parallel_config``.
+    """
+    results: Iterable[Result]
+    if n_cores == 1:
+        results = (function(*job) for job in jobs)
+    else:
+        import joblib
+
+        workers = min(n_cores, joblib.cpu_count())
+        parallel = joblib.Parallel(max(workers, 2), prefer="threads", return_as="generator")
+        results = parallel(joblib.delayed(function)(*job) for job in jobs)
+    if progress is not None:
+        from tqdm.auto import tqdm
+
+        results = tqdm(results, progress, total=len(jobs) if isinstance(jobs, Sized) else None)
+    return iter(results)
