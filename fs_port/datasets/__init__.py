@@ -50,5 +50,5 @@ def glass() -> pd.DataFrame:
 
 def _read(name: str, factor: str) -> pd.DataFrame:
     with files(__name__).joinpath(name).open("rb") as file:
-        frame = pd.read_csv(file, dtype={factor: "category"}, float_precision="round_trip")
-    return frame.astype(dict.fromkeys(frame.columns.drop(factor), float))
+        frame = pd.read_csv(file, dtype=str)  # as text: the parser of pandas 2 may lose a last bit
+    return frame.astype({**dict.fromkeys(frame.columns, float), factor: "category"})

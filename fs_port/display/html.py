@@ -59,7 +59,7 @@ def _cell(tag: str, value: object, like: object = "") -> Html:
 
 def _text(value: object) -> str:
     if isinstance(value, float | np.floating):
-        return "NA" if np.isnan(value) else f"{value:.4g}" if abs(value) < 1e3 else f"{value:.6g}"
+        return "NA" if np.isnan(value) else f"{value:.4g}" if -1e3 < value < 1e3 else f"{value:.6g}"
     return value if isinstance(value, Html) else str(value)
 
 

@@ -4,16 +4,18 @@ import unicodedata
 from functools import lru_cache
 
 _NON_LETTERS = (
-    "\t\n\v\f\r _-\u2010\u2013\u2014,;:!¡?¿.·'\u2018\u2019\"“”„«»()[]{}"
-    "§¶@*/\\&#%‰†•`\u00b4¨^¯°©®←→↑↓+±÷\u00d7<=>¬|¦~\u2212√∞≈≤≥¤¢$£¥€"
+    "\t\n\v\f\r _-\u2010\u2013\u2014,;:!¡?¿.·'\"«»()[]{}"
+    "§¶@*/\\&#%‰†•`\u00b4¨^¯°©®←→↑↓+±÷\u00d7<=>¬|¦~\u2212\u2044√∞≈≤≥¤¢$£¥€"
 )
 _OTHER_SYMBOLS = _NON_LETTERS.index("¤") - 1  # symbols that are not listed precede currencies
 _ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0338\u0327\u0328\u0304"
 _LIGATURE = "\u036f"  # ranks after every accent
 
-# Letters that sort as a plain letter with a mark, though Unicode does not decompose them.
+# Characters that sort as a plain one with a mark, though Unicode does not decompose them.
 _SPELLED_OUT = str.maketrans(
     {
+        **dict.fromkeys("\u2018\u2019", f"'{_LIGATURE}"),
+        **dict.fromkeys("“”„", f'"{_LIGATURE}'),
         "ß": f"s{_LIGATURE}s",
         "æ": f"a{_LIGATURE}e",
         "Æ": f"A{_LIGATURE}E",

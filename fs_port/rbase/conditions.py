@@ -55,5 +55,5 @@ def require_extra(module: str, extra: str) -> ModuleType:
     except ModuleNotFoundError as error:
         raise ImportError(
             f"This needs {module.partition('.')[0]}, which comes with fs_port's '{extra}' extra. "
-            f'In the folder that you installed fs_port from, run: pip install ".[{extra}]"'
+            f'Install that with: pip install "fs_port[{extra}]"'
         ) from error

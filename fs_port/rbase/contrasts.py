@@ -9,6 +9,7 @@ import numpy as np
 from .arrays import Floats
 
 MAX_ORDERED_LEVELS = 95  # R's own limit: higher powers lose all accuracy
+_DEPENDENT_BELOW = 1e-7
 
 Vector = list[float]
 
@@ -37,9 +38,20 @@ def contrast_suffixes(n_levels: int) -> list[str]:
 
 
 def _householder(columns: list[Vector]) -> tuple[list[Vector], Vector]:
-    """The reflectors and the diagonal of an unpivoted QR, which overwrites ``columns``."""
-    reflectors, diagonal = [], []
-    for j, column in enumerate(columns[:-1]):
+    """The reflectors and the diagonal of R's ``qr``, which overwrites ``columns``.
+
+    From 23 levels on, R takes some high powers for dependent and moves them to the end.
+    """
+    reflectors, diagonal, rank = [], [], len(columns)
+    floors = [_DEPENDENT_BELOW * math.hypot(*column) for column in columns]
+    for j in range(len(columns)):
+        while j < rank and math.hypot(*columns[j][j:]) < floors[j]:
+            columns.append(columns.pop(j))
+            floors.append(floors.pop(j))
+            rank -= 1
+        column = columns[j]
+        if j == len(columns) - 1:
+            break
         norm = math.copysign(math.hypot(*column[j:]), column[j] or 1.0)
         reflector = [value * (1 / norm) for value in column[j:]]
         reflector[0] += 1
@@ -47,7 +59,7 @@ def _householder(columns: list[Vector]) -> tuple[list[Vector], Vector]:
             _reflect(later, reflector)
         reflectors.append(reflector)
         diagonal.append(-norm)
-    return reflectors, [*diagonal, columns[-1][-1]]
+    return reflectors[:rank], [*diagonal, columns[-1][-1]]
 
 
 def _reflect(column: Vector, reflector: Vector) -> None:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -119,6 +120,8 @@ def as_series(x: Any, argument: str) -> pd.Series:
         return pd.Series(x)
     import narwhals as nw
 
+    if type(x).__module__.startswith("pyarrow"):
+        x = import_module("pyarrow").chunked_array(x)  # narwhals takes only the chunked kind
     wrapped = nw.from_native(x, series_only=True, pass_through=True)
     if not isinstance(wrapped, nw.Series):
         return as_series(np.asarray(x), argument)

@@ -11,9 +11,11 @@ def run_jobs(
     jobs: Iterable[tuple[Any, ...]],
     n_cores: int = 1,
     progress: str | None = None,
+    total: int | None = None,
 ) -> Iterator[Result]:
     """Yield ``function(*job)`` for each job, in order. ``progress`` names a bar to show.
 
+    ``jobs`` may be a generator, read only a few jobs ahead; the bar then needs ``total``.
     Several cores mean threads, unless the caller chose another backend in ``parallel_config``.
     """
     results: Iterable[Result]
@@ -22,11 +24,11 @@ def run_jobs(
     else:
         import joblib
 
-        workers = min(n_cores, joblib.cpu_count())
-        parallel = joblib.Parallel(max(workers, 2), prefer="threads", return_as="generator")
+        workers = min(n_cores, max(joblib.cpu_count(), 2))
+        parallel = joblib.Parallel(workers, prefer="threads", return_as="generator")
         results = parallel(joblib.delayed(function)(*job) for job in jobs)
     if progress is not None:
         from tqdm.auto import tqdm
 
-        results = tqdm(results, progress, total=len(jobs) if isinstance(jobs, Sized) else None)
+        results = tqdm(results, progress, total=len(jobs) if isinstance(jobs, Sized) else total)
     return iter(results)
