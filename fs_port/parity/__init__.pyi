@@ -1,0 +1,2 @@
+from .errors import RError as RError
+from .errors import RUnavailable as RUnavailable
