@@ -1,0 +1,1 @@
+"""One score for each column of a matrix: the six of `fs_unsupervised`."""
