@@ -1,0 +1,1 @@
+"""Multivariate adaptive regression splines, as R's earth fits them."""
