@@ -1,0 +1,1 @@
+"""caret's side of fs_mars: split, filters, folds, resampled fits and their measures."""
