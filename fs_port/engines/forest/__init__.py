@@ -1,0 +1,1 @@
+"""randomForestSRC's trees and varPro's rules, draw for draw."""

@@ -1,0 +1,55 @@
+"""varPro's default score: the spread within a rule's two row sets against that of their union."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...rbase.arrays import Floats
+from .compiling import step
+from .lanes import LANES, load, spread, sqrt, store, total, where_above
+from .structures import Positions
+
+#: The rows of a table of moments. A mean is the origin plus the offset, kept apart for precision.
+_ORIGIN, _OFFSET, _SQUARES = range(3)
+MOMENTS = 3
+
+
+@step
+def take_moments(blocks: Floats, rows: Positions, moments: Floats) -> None:
+    """Each column's mean and sum of squared deviations, in one pass."""
+    size = spread(rows.size, np.float64)
+    for b in range(len(blocks)):
+        block = blocks[b]
+        origin = _typical_row(block, rows)
+        sums = squares = spread(0, np.float64)
+        for i in range(rows.size):
+            deviation = load(block, rows[i] * LANES) - origin
+            sums, squares = sums + deviation, squares + deviation * deviation
+        store(moments[_ORIGIN], b * LANES, origin)
+        store(moments[_OFFSET], b * LANES, sums / size)
+        store(moments[_SQUARES], b * LANES, squares - sums * (sums / size))
+
+
+@step(inline="always")
+def _typical_row(block: Floats, rows: Positions) -> Any:
+    """A median of three: no outlier to lose digits to, and a constant's sd comes out as 0."""
+    first, last = load(block, rows[0] * LANES), load(block, rows[-1] * LANES)
+    low, high = where_above(first, last, last, first), where_above(first, last, first, last)
+    middle = load(block, rows[rows.size // 2] * LANES)
+    return where_above(middle, high, high, where_above(low, middle, low, middle))
+
+
+@step
+def spread_ratio(comp: Floats, n_comp: int, oob: Floats, n_oob: int) -> float:
+    """The two sets' average sd over that of their union, each taken as a mean over columns."""
+    in_comp = in_oob = in_both = spread(0, np.float64)
+    pairs = spread(n_comp * n_oob / (n_comp + n_oob), np.float64)
+    for first in range(0, comp.shape[1], LANES):
+        gap = load(comp[_ORIGIN], first) - load(oob[_ORIGIN], first)
+        gap = gap + (load(comp[_OFFSET], first) - load(oob[_OFFSET], first))
+        comp_squares, oob_squares = load(comp[_SQUARES], first), load(oob[_SQUARES], first)
+        in_comp, in_oob = in_comp + sqrt(comp_squares), in_oob + sqrt(oob_squares)
+        in_both = in_both + sqrt(comp_squares + oob_squares + gap * gap * pairs)
+    within = total(in_comp) / math.sqrt(n_comp - 1) + total(in_oob) / math.sqrt(n_oob - 1)
+    return float(0.5 * within / (total(in_both) / math.sqrt(n_comp + n_oob - 1)))

@@ -1,0 +1,43 @@
+"""A merge sort whose time does not depend on the data, for use inside kernels."""
+
+from ...rbase.arrays import Ints
+from .compiling import step
+
+_RUN = 16
+
+
+@step
+def sort(keys: Ints, count: int, spare: Ints) -> None:
+    """Sort the first ``count`` keys in place."""
+    for start in range(0, count, _RUN):
+        _sort_run(keys[start : min(start + _RUN, count)])
+    width = _RUN
+    while width < count:
+        for start in range(0, count - width, 2 * width):
+            _merge(keys[start : min(start + 2 * width, count)], width, spare)
+        width *= 2
+
+
+@step
+def _sort_run(run: Ints) -> None:
+    for end in range(1, run.size):
+        carried = run[end]
+        for i in range(end):
+            held = run[i]
+            run[i] = held if held < carried else carried
+            carried = carried if held < carried else held
+        run[end] = carried
+
+
+@step
+def _merge(runs: Ints, middle: int, spare: Ints) -> None:
+    for i in range(middle):
+        spare[i] = runs[i]
+    first, second = 0, middle
+    while first < middle and second < runs.size:
+        early, late = spare[first], runs[second]
+        runs[first + second - middle] = late if late < early else early
+        second += late < early
+        first += late >= early
+    for i in range(first, middle):
+        runs[i + second - middle] = spare[i]
