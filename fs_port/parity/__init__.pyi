@@ -1,2 +1,14 @@
+from .accidents import Accident as Accident
+from .cases import Case as Case
+from .cases import read_case as read_case
+from .compare import assert_matches_r as assert_matches_r
+from .compare import compare_with_r as compare_with_r
+from .compare import replay as replay
+from .comparison import Field as Field
 from .errors import RError as RError
 from .errors import RUnavailable as RUnavailable
+from .oracles import Oracle as Oracle
+from .oracles import StandIn as StandIn
+from .r_side import RECORDER as RECORDER
+from .report import Report as Report
+from .tolerances import TOLERANCES as TOLERANCES

@@ -77,7 +77,10 @@ def _data_frame(table: Table) -> Any:
     return _with(
         ri.ListSexpVector([_vector(column) for column in table.columns]),
         names=_strings(table.labels),
-        **{"class": "data.frame", "row.names": _strings(table.row_labels) if named_rows else numbers},
+        **{
+            "class": "data.frame",
+            "row.names": _strings(table.row_labels) if named_rows else numbers,
+        },
     )
 
 

@@ -64,6 +64,7 @@ record_case <- local({
     switch(job$fun,
       fs_unsupervised = , fs_mars = invoke(from, job$fun, list(data = data), job$args),
       earth = {
+        library(earth) # it finds its coding of a factor response on the search path
         y <- if (ncol(job$y) == 1) job$y[[1]] else as.matrix(job$y)
         invoke(from, job$fun, list(x = data, y = y), job$args)
       },
@@ -98,8 +99,8 @@ record_case <- local({
   rows <- function(table) if (!is.null(table)) `rownames<-`(as.matrix(table), NULL)
   cells <- function(table) if (!is.null(table)) unname(as.matrix(table))
   labelled <- function(values, labels) stats::setNames(as.numeric(values), labels)
-  new_predictions <- function(model, job) {
-    if (!is.null(job$newdata)) attempt(unname(stats::predict(model, job$newdata)))
+  new_predictions <- function(model, job, as) {
+    if (!is.null(job$newdata)) attempt(unname(as(stats::predict(model, job$newdata))))
   }
 
   read_unsupervised <- function(fit, job, from, warned) {
@@ -125,7 +126,7 @@ record_case <- local({
       scores = or_none(fit$scores), selected = as.character(fit$selected),
       predictions = unname(drop(details$predictions)), metrics = unlist(details$metrics),
       confusion_matrix = or_none(cells(unclass(details$confusion_matrix))),
-      new_predictions = new_predictions(model, job), warnings = warned
+      new_predictions = new_predictions(model, job, drop), warnings = warned
     )
   }
 
@@ -137,7 +138,7 @@ record_case <- local({
       coefficients = cells(fit$coefficients), fitted = cells(fit$fitted.values),
       glm_coefficients = cells(fit$glm.coefficients),
       evimp = rows(ranking[order(ranking[, "col"]), c("nsubsets", "gcv", "rss"), drop = FALSE]),
-      new_predictions = new_predictions(fit, job)
+      new_predictions = new_predictions(fit, job, as.matrix)
     )
   }
 
@@ -347,6 +348,8 @@ record_case <- local({
     ))
   }
 
+  json_job_data <- function(job) json_data(job$data, if (job$fun == "sdependent") rownames(job$data))
+
   # Recording --------------------------------------------------------------------------------------
 
   installed_versions <- function(names) {
@@ -428,7 +431,7 @@ record_case <- local({
     job <- job_of(call, parent.frame())
     job[c("set_seed", "newdata")] <- list(set_seed, as_frame(newdata, "V"))
     json_args(c(job$args, job$uvarpro_args)) # refuses what cannot be written before the long run
-    data <- json_data(job$data, if (job$fun == "sdependent") rownames(job$data))
+    data <- json_job_data(job)
     write_case(job, deparse1(call), path, data, max_rows, nudges)
   }
 })

@@ -1,0 +1,123 @@
+"""Comparing two results field by field, and telling ties from differences."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import pandas as pd
+
+from .differences import Difference, difference
+from .fields import FIELDS, REFUSAL, Spec
+from .tolerances import TOLERANCES
+from .values import Refusal
+
+Fields = Mapping[str, Any]
+_ROUNDING = TOLERANCES["importance"]
+
+
+@dataclass(frozen=True)
+class Field:
+    """The verdict on one field. ``largest`` is the largest absolute gap between two numbers."""
+
+    name: str
+    stage: str
+    status: Literal["equal", "tie", "differs"]
+    largest: float
+    detail: str
+
+
+def compare_fields(
+    function: str,
+    port: Fields,
+    r: Fields,
+    partial: Collection[str] = (),
+    unstable: Collection[str] = (),
+) -> tuple[Field, ...]:
+    """Judge every field that R has, in stage order.
+
+    R holds only the first rows of the ``partial`` fields, and its own value of the ``unstable``
+    ones is known to move under one-ulp changes.
+    """
+    if port["refusal"] is not None or r["refusal"] is not None:
+        return (_judge(REFUSAL, port["refusal"], r),)
+    verdicts: dict[str, Field] = {}
+    for spec in FIELDS[function]:
+        if spec.name not in r:
+            continue
+        ours = port.get(spec.name)
+        if spec.name in partial and all(hasattr(v, "__len__") for v in (ours, r[spec.name])):
+            ours = ours[: len(r[spec.name])]
+        verdict = _judge(spec, ours, r)
+        if verdict.status == "differs" and (why := _tie(spec, port, r, verdicts, unstable)):
+            verdict = replace(verdict, status="tie", detail=f"{why}; {verdict.detail}")
+        verdicts[spec.name] = verdict
+    return tuple(verdicts.values())
+
+
+def worth_nudging(function: str, fields: Collection[Field]) -> list[str]:
+    """The differing fields that R's own instability could explain, if it could explain them all."""
+    differing = {field.name for field in fields if field.status == "differs"}
+    roots = [
+        spec
+        for spec in FIELDS[function]
+        if spec.name in differing and differing.isdisjoint(spec.follows)
+    ]
+    return [spec.name for spec in roots] if all(spec.fragile for spec in roots) else []
+
+
+def _judge(spec: Spec, ours: Any, r: Fields) -> Field:
+    theirs, tolerance = r[spec.name], TOLERANCES[spec.tolerance]
+    if spec.gist and isinstance(ours, list) and isinstance(theirs, list):
+        ours, theirs = spec.gist(ours), spec.gist(theirs)
+    found = difference(ours, theirs, tolerance)
+    if not found.detail:
+        return Field(spec.name, spec.stage, "equal", found.largest, _shared_refusal(theirs))
+    if spec.ranked_by and _only_equal_scores_trade_places(ours, theirs, r.get(spec.ranked_by)):
+        found = (
+            Difference()
+            if isinstance(ours, list)
+            else difference(ours.loc[theirs.index], theirs, tolerance)
+        )
+        if not found.detail:
+            why = "names whose scores agree to rounding stand in another order"
+            return Field(spec.name, spec.stage, "tie", found.largest, why)
+    return Field(spec.name, spec.stage, "differs", found.largest, found.detail)
+
+
+def _shared_refusal(theirs: Any) -> str:
+    return "both refuse" if isinstance(theirs, Refusal) else ""
+
+
+def _only_equal_scores_trade_places(ours: Any, theirs: Any, scores: Any) -> bool:
+    if isinstance(scores, pd.DataFrame):
+        scores = scores.get("z")
+    comparable = type(ours) is type(theirs) and isinstance(ours, list | pd.Series | pd.DataFrame)
+    if not comparable or not isinstance(scores, pd.Series) or not scores.index.is_unique:
+        return False
+    names, r_names = (
+        side if isinstance(side, list) else list(side.index) for side in (ours, theirs)
+    )
+    if sorted(names) != sorted(r_names) or not set(names) <= set(scores.index):
+        return False
+    return _ROUNDING.allows(scores[names], scores[r_names])
+
+
+def _tie(
+    spec: Spec, port: Fields, r: Fields, earlier: Mapping[str, Field], unstable: Collection[str]
+) -> str:
+    """Why this difference is a tie, or nothing if that has not been shown."""
+    if spec.name == "best_tune" and _candidates_agree(port["best_tune"], r):
+        return "the two candidates' scores agree to rounding in R"
+    if spec.fragile and spec.name in unstable:
+        return "R's own value moves under one-ulp changes"
+    tied = [name for name in spec.follows if name in earlier and earlier[name].status == "tie"]
+    return f"computed from {tied[0]}, which is a tie" if tied else ""
+
+
+def _candidates_agree(our_choice: pd.Series, r: Fields) -> bool:
+    if not isinstance(r.get("results"), pd.DataFrame):
+        return False
+    table = r["results"].set_index(["nprune", "degree"])
+    measure = table[next(name for name in ("RMSE", "ROC", "Accuracy") if name in table)]
+    ours, theirs = (measure.get(tuple(choice)) for choice in (our_choice, r["best_tune"]))
+    return ours is not None and _ROUNDING.allows(ours, theirs)

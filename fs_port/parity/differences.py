@@ -1,0 +1,98 @@
+"""How one value of the port's differs from R's."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..rbase.conditions import listed, quoted
+from .tolerances import Tolerance
+from .values import Refusal
+
+
+class Difference(NamedTuple):
+    """What lies beyond the tolerance, if anything, and the largest gap between two numbers."""
+
+    detail: str = ""
+    largest: float = float("nan")
+
+
+def difference(ours: Any, theirs: Any, tolerance: Tolerance) -> Difference:
+    """Compare two values. Whatever labels R's value has, ours must have too."""
+    if isinstance(ours, Refusal) and isinstance(theirs, Refusal):
+        return Difference()
+    if any(value is None or isinstance(value, Refusal) for value in (ours, theirs)):
+        return Difference("" if ours is theirs else _versus(_sketch(ours), _sketch(theirs)))
+    if isinstance(theirs, list) and any(isinstance(item, np.ndarray) for item in theirs[:1]):
+        return Difference(_set_mismatch(ours, theirs))
+    if isinstance(theirs, list) or isinstance(ours, list):
+        return Difference(_text_mismatch(list(ours), list(theirs)))
+    if mismatch := _label_mismatch(ours, theirs):
+        return Difference(mismatch)
+    if isinstance(theirs, pd.DataFrame):
+        ours = ours[theirs.columns]
+    return _numeric_difference(np.atleast_1d(np.asarray(ours, dtype=float)), theirs, tolerance)
+
+
+def _versus(ours: object, theirs: object) -> str:
+    return f"port {ours}, R {theirs}"
+
+
+def _sketch(value: Any) -> str:
+    if isinstance(value, Refusal):
+        return f'refuses ("{" ".join(value.message.split())}")'
+    return "gives None" if value is None else "gives a value"
+
+
+def _text_mismatch(ours: Sequence[Any], theirs: Sequence[Any]) -> str:
+    if ours == theirs:
+        return ""
+    pairs = enumerate(zip(ours, theirs, strict=False))
+    at = next((i for i, (a, b) in pairs if a != b), min(len(ours), len(theirs)))
+    return f"from position {at}: " + _versus(*(listed(s[at:], 3) or "ends" for s in (ours, theirs)))
+
+
+def _set_mismatch(ours: Sequence[Any], theirs: Sequence[Any]) -> str:
+    if len(ours) != len(theirs):
+        return "number of sets: " + _versus(len(ours), len(theirs))
+    for i, pair in enumerate(zip(ours, theirs, strict=True)):
+        if not np.array_equal(*pair):
+            return f"set {i}, " + _text_mismatch(*(np.asarray(s, int).tolist() for s in pair))
+    return ""
+
+
+def _label_mismatch(ours: Any, theirs: Any) -> str:
+    if not isinstance(theirs, pd.Series | pd.DataFrame):
+        return ""
+    if type(ours) is not type(theirs):
+        return _versus(f"gives {type(ours).__name__}", f"gives {type(theirs).__name__}")
+    if isinstance(theirs, pd.DataFrame):
+        # Columns are found by name, except in a matrix with named rows, where order is a result.
+        order = sorted if isinstance(theirs.index, pd.RangeIndex) else list
+        if mismatch := _text_mismatch(order(ours.columns), order(theirs.columns)):
+            return f"column names {mismatch}"
+        if isinstance(theirs.index, pd.RangeIndex):
+            return ""
+    mismatch = _text_mismatch(list(ours.index), list(theirs.index))
+    return mismatch and f"names {mismatch}"
+
+
+def _numeric_difference(ours: Any, labelled: Any, tolerance: Tolerance) -> Difference:
+    theirs = np.atleast_1d(np.asarray(labelled, dtype=float))
+    if ours.shape != theirs.shape and ours.size + theirs.size:
+        return Difference("shape: " + _versus(ours.shape, theirs.shape))
+    with np.errstate(invalid="ignore", over="ignore"):
+        gaps = np.abs(ours.reshape(theirs.shape) - theirs)
+    largest = float(gaps[~np.isnan(gaps)].max(initial=0))
+    wrong = ~tolerance.accepts(ours.reshape(theirs.shape), theirs)
+    if not wrong.any():
+        return Difference("", largest)
+    worst = np.where(wrong, np.nan_to_num(gaps, nan=np.inf, posinf=np.inf), -1).argmax()
+    at = np.unravel_index(worst, theirs.shape)
+    values = _versus(float(ours[at]), float(theirs[at]))
+    if theirs.size == 1:
+        return Difference(values, largest)
+    axes = getattr(labelled, "axes", [range(size) for size in theirs.shape])
+    where = ", ".join(quoted(list(axis)[i]) for axis, i in zip(axes, at, strict=True))
+    return Difference(f"{wrong.sum()} of {wrong.size} values, most at [{where}]: {values}", largest)
