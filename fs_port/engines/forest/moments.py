@@ -31,7 +31,7 @@ def take_moments(blocks: Floats, rows: Positions, moments: Floats) -> None:
         store(moments[_SQUARES], b * LANES, squares - sums * (sums / size))
 
 
-@step(inline="always")
+@step
 def _typical_row(block: Floats, rows: Positions) -> Any:
     """A median of three: no outlier to lose digits to, and a constant's sd comes out as 0."""
     first, last = load(block, rows[0] * LANES), load(block, rows[-1] * LANES)
@@ -44,12 +44,28 @@ def _typical_row(block: Floats, rows: Positions) -> Any:
 def spread_ratio(comp: Floats, n_comp: int, oob: Floats, n_oob: int) -> float:
     """The two sets' average sd over that of their union, each taken as a mean over columns."""
     in_comp = in_oob = in_both = spread(0, np.float64)
-    pairs = spread(n_comp * n_oob / (n_comp + n_oob), np.float64)
+    n_both = n_comp + n_oob
     for first in range(0, comp.shape[1], LANES):
-        gap = load(comp[_ORIGIN], first) - load(oob[_ORIGIN], first)
-        gap = gap + (load(comp[_OFFSET], first) - load(oob[_OFFSET], first))
-        comp_squares, oob_squares = load(comp[_SQUARES], first), load(oob[_SQUARES], first)
-        in_comp, in_oob = in_comp + sqrt(comp_squares), in_oob + sqrt(oob_squares)
-        in_both = in_both + sqrt(comp_squares + oob_squares + gap * gap * pairs)
+        comp_origin, comp_offset, comp_squares = _read(comp, first)
+        oob_origin, oob_offset, oob_squares = _read(oob, first)
+        gap = (comp_origin - oob_origin) + (comp_offset - oob_offset)
+        shift = gap * spread(n_comp / n_both, np.float64)
+        squares = comp_squares + oob_squares + gap * shift * spread(n_oob, np.float64)
+        in_comp = in_comp + _root_squares(comp_origin, comp_offset, comp_squares, n_comp)
+        in_oob = in_oob + _root_squares(oob_origin, oob_offset, oob_squares, n_oob)
+        in_both = in_both + _root_squares(oob_origin, oob_offset + shift, squares, n_both)
     within = total(in_comp) / math.sqrt(n_comp - 1) + total(in_oob) / math.sqrt(n_oob - 1)
-    return float(0.5 * within / (total(in_both) / math.sqrt(n_comp + n_oob - 1)))
+    return float(0.5 * within / (total(in_both) / math.sqrt(n_both - 1)))
+
+
+@step
+def _read(moments: Floats, first: int) -> tuple[Any, Any, Any]:
+    origin, offset = load(moments[_ORIGIN], first), load(moments[_OFFSET], first)
+    return origin, offset, load(moments[_SQUARES], first)
+
+
+@step
+def _root_squares(origin: Any, offset: Any, squares: Any, size: int) -> Any:
+    """R's sd measures from the mean as a double, which shows in data far from zero."""
+    rounding = ((origin + offset) - origin) - offset
+    return sqrt(squares + rounding * rounding * spread(size, np.float64))
