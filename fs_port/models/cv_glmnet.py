@@ -4,21 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from fs_port.engines.lasso.validation import MIN_CLASS_SIZE, cross_validate, draw_folds
-from fs_port.engines.lasso.workspace import (
+from ..engines.lasso.validation import MIN_CLASS_SIZE, cross_validate, draw_folds
+from ..engines.lasso.workspace import (
     FITTED,
     MIN_MEAN_FOLD_SIZE,
     NO_FOLD,
     Samples,
     Settings,
 )
-from fs_port.rbase.arguments import seed_value
-from fs_port.rbase.arrays import Bools, Floats, Ints
-from fs_port.rbase.conditions import quoted, warn
-from fs_port.rbase.frames import read_table
-from fs_port.rbase.random import drawing
-from fs_port.rbase.table import Table
-
+from ..rbase.arguments import seed_value
+from ..rbase.arrays import Bools, Floats, Ints
+from ..rbase.conditions import quoted, warn
+from ..rbase.frames import read_table
+from ..rbase.random import drawing
+from ..rbase.table import Table
 from .lasso_fit import CvGlmnetFit, pack_fit
 from .lasso_input import (
     check_family,

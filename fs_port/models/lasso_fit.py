@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fs_port.display import html
-from fs_port.engines.lasso.workspace import Outcomes, Workspace
-from fs_port.rbase.arguments import choice, number
-from fs_port.rbase.arrays import Floats, Ints
-from fs_port.rbase.frames import is_vector
-from fs_port.rbase.newdata import align
-from fs_port.rbase.screening import refuse_infinite
-from fs_port.rbase.table import Column, label_index
-
+from ..display import html
+from ..engines.lasso.workspace import Outcomes, Workspace
+from ..rbase.arguments import choice, number
+from ..rbase.arrays import Floats, Ints
+from ..rbase.frames import is_vector
+from ..rbase.newdata import align
+from ..rbase.screening import refuse_infinite
+from ..rbase.table import Column, label_index
 from .lasso_input import as_matrix
 
 

@@ -4,20 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from fs_port.engines.lasso.validation import MIN_COLUMNS, MIN_FOLDS
-from fs_port.engines.lasso.workspace import Settings
-from fs_port.rbase.arguments import count, number, within_limit
-from fs_port.rbase.arrays import Bools, Floats, Ints
-from fs_port.rbase.conditions import listed, quoted
-from fs_port.rbase.factors import as_factor
-from fs_port.rbase.frames import read_vector
-from fs_port.rbase.screening import (
+from ..engines.lasso.validation import MIN_COLUMNS, MIN_FOLDS
+from ..engines.lasso.workspace import Settings
+from ..rbase.arguments import count, number, within_limit
+from ..rbase.arrays import Bools, Floats, Ints
+from ..rbase.conditions import listed, quoted
+from ..rbase.factors import as_factor
+from ..rbase.frames import read_vector
+from ..rbase.screening import (
     refuse_empty,
     refuse_infinite,
     refuse_misread_text,
     refuse_missing,
 )
-from fs_port.rbase.table import Column, Kind, Table
+from ..rbase.table import Column, Kind, Table
 
 MAX_CELLS = 100_000_000
 MAX_COEFFICIENTS = 30_000_000

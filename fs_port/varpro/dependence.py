@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fs_port.display import html
-from fs_port.models.lasso_input import as_matrix
-from fs_port.rbase.arguments import count, flag, number, within_limit
-from fs_port.rbase.arrays import Bools, Floats
-from fs_port.rbase.conditions import listed, quoted, warn
-from fs_port.rbase.frames import read_table
-from fs_port.rbase.quantiles import quantiles
-from fs_port.rbase.screening import refuse_empty, refuse_infinite
-from fs_port.rbase.table import Table, label_index
+from ..display import html
+from ..models.lasso_input import as_matrix
+from ..rbase.arguments import count, flag, number, within_limit
+from ..rbase.arrays import Bools, Floats
+from ..rbase.conditions import listed, quoted, warn
+from ..rbase.frames import read_table
+from ..rbase.quantiles import quantiles
+from ..rbase.screening import refuse_empty, refuse_infinite
+from ..rbase.table import Table, label_index
 
 MAX_VARIABLES = 5_000
 

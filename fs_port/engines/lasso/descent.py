@@ -2,8 +2,7 @@
 
 import math
 
-from fs_port.rbase.arrays import Floats, Ints
-
+from ...rbase.arrays import Floats, Ints
 from .lanes import WIDTH, load, product, spread, store, total
 from .logistic import SMALLEST_PROBABILITY, clipped, miss_probability
 from .workspace import ACTIVE, STRONG, WAITING, Descent, inner

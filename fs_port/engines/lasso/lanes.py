@@ -18,7 +18,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
-from fs_port.rbase.arrays import Floats
+from ...rbase.arrays import Floats
 
 WIDTH = 8
 Lanes: TypeAlias = Floats

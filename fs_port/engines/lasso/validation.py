@@ -1,9 +1,8 @@
 """Cross-validate the lasso on one sample after another."""
 
-from fs_port.rbase.arrays import Ints
-from fs_port.rbase.compiled import kernel
-from fs_port.rbase.random import Stream
-
+from ...rbase.arrays import Ints
+from ...rbase.compiled import kernel
+from ...rbase.random import Stream
 from .curve import choose_lambdas, score_fold, start_curve, summarise
 from .design import choose_rows, standardise
 from .path import advance_path, start_path

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fs_port.rbase.arrays import Bools, Floats, Ints
-from fs_port.rbase.compiled import step
-
+from ...rbase.arrays import Bools, Floats, Ints
+from ...rbase.compiled import step
 from .lanes import WIDTH
 
 # Counting references to the arrays would take longer than the arithmetic on a small sample.
@@ -144,7 +143,8 @@ def new_workspace(samples: Samples, settings: Settings) -> Workspace:
     n_terms = samples.x.shape[1] + 1
     n_groups = min(n_rows, MIN_MEAN_FOLD_SIZE * (int(samples.fold.max(initial=0)) + 1))
     stride, n_slots = (-(-size // WIDTH) * WIDTH for size in (n_rows, settings.n_lambdas))
-    design = Design(_aligned(n_terms * stride), *np.empty((2, n_terms)), np.empty(n_rows, np.int64))
+    center, inverse_scale = np.empty((2, n_terms))
+    design = Design(_aligned(n_terms * stride), center, inverse_scale, np.empty(n_rows, np.int64))
     descent = Descent(
         _STATE.copy(),
         *_aligned(4 * stride).reshape(4, stride),
