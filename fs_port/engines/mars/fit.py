@@ -39,6 +39,15 @@ class Options(NamedTuple):
 DEFAULTS = Options()
 
 
+class Submodel(NamedTuple):
+    """Some of a fit's terms, ascending, and their least squares fit."""
+
+    terms: Ints
+    coefficients: Floats  # a row per response
+    rss: float
+    gcv: float
+
+
 class Fit(NamedTuple):
     """All terms of the forward pass, and the best subset of each size (entry k - 1 for size k)."""
 
@@ -51,6 +60,7 @@ class Fit(NamedTuple):
     slopes: Floats
     raw_rss: Floats
     raw_gcv: Floats
+    inflation: Floats  # GCV over RSS
 
     @property
     def rss(self) -> Floats:
@@ -73,6 +83,21 @@ class Fit(NamedTuple):
     def coefficients(self, size: int) -> Floats:
         """The least squares coefficients of those terms, a row per response."""
         return self.slopes[size - 1, :, :size].copy()
+
+    def pruned(self, nprune: int | None) -> Submodel:
+        """The subset with the lowest GCV."""
+        size = self.best_size(nprune)
+        rss, gcv = self.raw_rss.item(size - 1), self.raw_gcv.item(size - 1)
+        return Submodel(self.selected(size), self.coefficients(size), rss, gcv)
+
+    def unpruned(self, nprune: int | None, responses: Floats) -> Submodel:
+        """The first ``nprune`` terms of the forward pass."""
+        basis = self.basis[:nprune]
+        units, triangle = np.linalg.qr(basis.T)
+        coefficients = np.linalg.solve(triangle, units.T @ responses.T).T.copy()
+        rss = float(np.square(responses - coefficients @ basis).sum())
+        gcv = rss * self.inflation.item(len(basis) - 1)
+        return Submodel(np.arange(len(basis)), coefficients, rss, gcv)
 
 
 def fit_mars(problem: Problem, degree: int, options: Options = DEFAULTS) -> Fit:

@@ -95,7 +95,7 @@ def _start(model: Model, search: Search) -> None:
         model.basis[0, i] = 1.0
     _extend_basis(model, progress)
     progress.rss, progress.gain_cap = rules.null_rss, 1.01 * rules.null_rss
-    progress.next_slot = progress.queue_length = 1
+    progress.next_slot, progress.queue_length, progress.sole_predictor = 1, 1, -1
     progress.termcond = NO_ROOM if rules.nk < 3 else RUNNING
 
 

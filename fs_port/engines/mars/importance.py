@@ -17,11 +17,12 @@ class Importance(NamedTuple):
     used: Bools  # by the final model
 
 
-def importance(fit: Fit, size: int) -> Importance:
-    """The importances for the model of ``size`` terms."""
+def importance(fit: Fit, size: int, terms: Ints | None = None) -> Importance:
+    """The importances for a model of ``size`` terms: the best ones, unless ``terms`` are given."""
     uses = fit.subsets[:size] @ (fit.dirs != 0)
+    used = uses[-1] if terms is None else fit.dirs[terms].any(axis=0)
     return Importance(
-        uses.sum(axis=0), _credit(fit.gcv[:size], uses), _credit(fit.rss[:size], uses), uses[-1]
+        uses.sum(axis=0), _credit(fit.gcv[:size], uses), _credit(fit.rss[:size], uses), used
     )
 
 

@@ -49,12 +49,12 @@ def prepare(
     workspace: Workspace | None = None,
 ) -> Problem:
     """Sort and standardise. ``order`` is a hint, mended where it is wrong or not stable."""
-    order = _any_order(columns) if order is None else order.copy()
+    order = sort_order(columns) if order is None else order.copy()
     ascending = np.empty_like(columns)
     scratch = np.empty((2, columns.shape[1]), np.uint32)
     unsorted = np.empty(len(columns), np.bool_)
     if _settle_ties(columns, order, ascending, unsorted, scratch):
-        order[unsorted] = _any_order(columns[unsorted])
+        order[unsorted] = sort_order(columns[unsorted])
         _settle_ties(columns, order, ascending, unsorted, scratch)
     standardised, means = np.empty_like(responses), np.empty(len(responses))
     scale, null_rss = _standardise(responses, standardised, means)
@@ -64,12 +64,37 @@ def prepare(
     )
 
 
-def _any_order(columns: Floats) -> Order:
-    """NumPy's unstable sort, mended afterwards, is several times faster than its stable one."""
+def sort_order(columns: Floats) -> Order:
+    """Each column's ascending order. Mending ties later is faster than NumPy's stable sort."""
     order = np.empty(columns.shape, np.int32)
     for column, rows in zip(columns, order, strict=True):
         rows[:] = column.argsort()
     return order
+
+
+def subset_order(order: Order, rows: Ints) -> Order:
+    """An ascending order of ``columns[:, rows]``, from that of ``columns``. Rows may repeat."""
+    subset = np.empty(len(order) * len(rows) + 1, np.int32)
+    first_copy, next_copy = np.full((2, max(order.shape[1], len(rows) + 1)), -1, np.int32)
+    _filter_order(order, rows, first_copy, next_copy, subset)
+    return subset[:-1].reshape(len(order), len(rows))
+
+
+@lean_kernel
+def _filter_order(
+    order: Order, rows: Ints, first_copy: Order, next_copy: Order, subset: Order
+) -> None:
+    for copy in range(rows.size - 1, -1, -1):
+        next_copy[copy + 1] = first_copy[rows[copy]]  # one place up, so that -1 leads to -1
+        first_copy[rows[copy]] = copy
+    count = 0
+    for j in range(len(order)):
+        for row in order[j]:
+            copy = subset[np.uint64(count)] = first_copy[np.uint32(row)]
+            count += copy >= 0
+            while (copy := next_copy[np.uint32(copy + 1)]) >= 0:
+                subset[np.uint64(count)] = copy
+                count += 1
 
 
 @lean_kernel

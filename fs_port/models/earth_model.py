@@ -1,0 +1,368 @@
+"""The fitted MARS model: R's fields, prediction, and views of it in the data's own units."""
+
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..display import html
+from ..engines.mars.fit import Fit, Submodel
+from ..engines.mars.importance import Importance, importance
+from ..engines.mars.logistic import logistic_refit, probabilities
+from ..engines.mars.problem import Problem
+from ..engines.mars.terms import basis_matrix
+from ..rbase.arguments import choice, count, number
+from ..rbase.arrays import Bools, Floats, Ints
+from ..rbase.conditions import listed, quoted, require_extra, warn
+from ..rbase.design import Design
+from ..rbase.names import make_unique
+from ..rbase.table import Column, Kind, Table, label_index
+from . import earth_terms
+from .earth_input import Encoder, Responses
+from .earth_terms import Factor, Term
+
+_WHY_IT_ENDED = {
+    1: "nk leaves no room for a term",
+    2: "GRSq fell to -Inf",
+    3: "GRSq fell below -10",
+    4: "RSq rose by less than thresh",
+    5: "RSq reached 1 - thresh",
+    6: "no new term raises RSq",
+    7: "nk was reached",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EarthModel:
+    """A MARS model, as `earth` returns it and as ``fs_mars`` holds it in ``finalModel``.
+
+    The attributes are R's, on the scale of the fit, which in ``fs_mars`` is standardised.
+    `formula`, `basis`, `term_table`, `to_statsmodels` and `predict` work in the data's own units.
+
+    Attributes
+    ----------
+    dirs, cuts : DataFrame
+        Every term of the forward pass, by encoded column. In ``dirs``, 1 is ``max(0, x - cut)``,
+        -1 is ``max(0, cut - x)``, 2 is ``x`` and 0 is absent.
+    selected_terms : ndarray
+        The 0-based rows of ``dirs`` that pruning kept.
+    coefficients, fitted_values, residuals : DataFrame
+        Of the least squares fit, a column per response.
+    glm_coefficients : DataFrame or None
+        Of the logistic refit.
+    rss, gcv, rsq, grsq : float
+        Of the least squares fit, over all responses.
+    rss_per_subset, gcv_per_subset : ndarray
+        Entry k - 1 is for the best subset of k terms.
+    termcond : int
+        Why the forward pass ended, in R's numbers; printing the model spells it out.
+    levels : list or None
+        The classes, if the response has any.
+    """
+
+    _fit: Fit  # without its basis
+    _chosen: Submodel
+    _chosen_basis: Floats
+    _logistic: Floats | None
+    _terms: list[Term]
+    _column_names: Sequence[Hashable]
+    _responses: Responses
+    _center: Floats
+    _scale: Floats
+    _encoder: Encoder | None
+    _row_labels: pd.Index | None
+
+    @property
+    def dirs(self) -> pd.DataFrame:
+        return self._by_term_and_column(self._fit.dirs.astype(np.int64))
+
+    @property
+    def cuts(self) -> pd.DataFrame:
+        return self._by_term_and_column(self._fit.cuts)
+
+    @property
+    def selected_terms(self) -> Ints:
+        return self._chosen.terms.copy()
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        return self._by_response(self._chosen.coefficients, self._selected_names())
+
+    @property
+    def glm_coefficients(self) -> pd.DataFrame | None:
+        if self._logistic is None:
+            return None
+        return self._by_response(self._logistic, self._selected_names())
+
+    @property
+    def fitted_values(self) -> pd.DataFrame:
+        return self._by_response(self._chosen.coefficients @ self._chosen_basis, self._row_labels)
+
+    @property
+    def residuals(self) -> pd.DataFrame:
+        return self._responses.values.T - self.fitted_values
+
+    @property
+    def rss(self) -> float:
+        return self._chosen.rss
+
+    @property
+    def gcv(self) -> float:
+        return self._chosen.gcv
+
+    @property
+    def rsq(self) -> float:
+        return _explained(self.rss, float(self._fit.raw_rss[0]))
+
+    @property
+    def grsq(self) -> float:
+        return _explained(self.gcv, float(self._fit.raw_gcv[0]))
+
+    @property
+    def rss_per_subset(self) -> Floats:
+        return self._fit.rss
+
+    @property
+    def gcv_per_subset(self) -> Floats:
+        return self._fit.gcv
+
+    @property
+    def termcond(self) -> int:
+        return self._fit.termcond
+
+    @property
+    def levels(self) -> list[Any] | None:
+        return self._responses.levels
+
+    @property
+    def column_names(self) -> list[Hashable]:
+        """The encoded columns."""
+        return list(self._column_names)
+
+    def importance(self) -> Importance:
+        """The arrays behind `evimp`, in column order."""
+        return importance(self._fit, len(self._chosen.terms), self._chosen.terms)
+
+    def predict(self, newdata: Any = None, type: str = "link", thresh: float = 0.5) -> Any:
+        """Predict new rows, as R's ``predict.earth``.
+
+        Parameters
+        ----------
+        newdata : data frame or array, optional
+            Rows with the fit's columns, in any order; others are ignored. By default, the rows
+            of the fit. A row that lacks a value which the model uses gets a missing prediction.
+        type : {"link", "response", "class"}
+            After a logistic refit, "link" gives log odds and "response" probabilities. Without
+            one, both give the least squares prediction.
+        thresh : float
+            With two classes, the second is predicted above this response.
+
+        Returns
+        -------
+        DataFrame or Series
+            A column per response, or for "class" a categorical series.
+        """
+        kind, thresh = choice("type", type, ("link", "response", "class")), number("thresh", thresh)
+        if kind == "class" and self.levels is None:
+            raise ValueError(
+                "type='class' needs a fit to one response with classes. Use type='response', or "
+                "fit again with y as fs.factor(y)."
+            )
+        basis, rows = self._basis_and_rows(newdata)
+        values = self._evaluate(basis, kind)
+        if kind != "class":
+            return self._by_response(values, rows)
+        codes = values.argmax(axis=0) if len(values) > 1 else (values[0] > thresh).astype(np.int64)
+        levels = self.levels or []
+        codes = np.where(np.isnan(values[0]), -1, np.minimum(codes, len(levels) - 1))
+        return pd.Series(pd.Categorical.from_codes(codes, levels), rows)
+
+    def predict_columns(self, columns: Floats, type: str = "link") -> Floats:
+        """Predict from unchecked encoded columns (p, n) in their own units. Returns (n, r)."""
+        return self._evaluate(self._basis_of(columns), type).T
+
+    def formula(self, digits: int = 7) -> str:
+        """The model as an equation per response, with ``digits`` significant digits."""
+        digits = count("digits", digits, 1, 17)
+        left = "{}" if self._logistic is None else "logit({})"
+        return "\n\n".join(
+            earth_terms.formula(left.format(name), self._selected(), row, digits)
+            for name, row in zip(self._responses.names, self._own_coefficients(), strict=True)
+        )
+
+    def term_table(self) -> pd.DataFrame:
+        """The formula's coefficients: a row per column of `basis`, a column per response."""
+        return self._by_response(self._own_coefficients(), self._expressions())
+
+    def basis(self, newdata: Any = None) -> pd.DataFrame:
+        """The selected terms' values on ``newdata``, or on the rows of the fit.
+
+        ``basis(newdata) @ term_table()`` is the prediction, on the scale of the link.
+        """
+        basis, rows = self._basis_and_rows(newdata)
+        return pd.DataFrame(basis.T * self._units(), rows, self._expressions())
+
+    def to_statsmodels(self, response: Hashable | None = None) -> Any:
+        """A fitted statsmodels ``OLS`` on `basis`, or a binomial ``GLM`` after a logistic refit.
+
+        Its p-values and intervals are optimistic. They assume terms fixed in advance, but these
+        were picked from thousands for how well they fit the same rows; classes that ``fs_mars``
+        up-sampled also count some rows twice. For valid ones, fit `basis` of fresh rows.
+
+        ``response`` names the response or class to take, if there are several.
+        """
+        names = self._responses.names
+        wanted = names[0] if response is None and len(names) == 1 else response
+        if not isinstance(wanted, Hashable) or wanted not in names:
+            raise ValueError(f"'response' must be one of {listed(names)}, not {quoted(response)}.")
+        api, basis = require_extra("statsmodels.api", "stats"), self.basis()
+        r = names.index(wanted)
+        y = pd.Series(self._responses.values[r], basis.index, name=str(wanted), copy=True)
+        if self._logistic is None:
+            return api.OLS(y, basis).fit(method="qr")
+        return api.GLM(y, basis, api.families.Binomial()).fit(self._own_coefficients()[r])
+
+    def __repr__(self) -> str:
+        lines = [f"{name}: {value}" for name, value in self._facts().items()]
+        return "\n".join([f"<{self._title()}>", self.formula(), "", *lines])
+
+    def _repr_html_(self) -> str:
+        return html.card(
+            self._title(), html.preformatted(self.formula()), html.facts(self._facts())
+        )
+
+    def _title(self) -> str:
+        return "earth model" if self._logistic is None else "earth model with a logistic refit"
+
+    def _facts(self) -> dict[str, str]:
+        used = len({factor.name for term in self._selected() for factor in term})
+        return {
+            "Selected": f"{len(self._chosen.terms)} of {len(self._terms)} terms, "
+            f"{used} of {len(self._column_names)} predictors",
+            "Forward pass ended": _WHY_IT_ENDED[self.termcond],
+            "Least squares fit": f"GCV {self.gcv:.7g}, RSS {self.rss:.7g}, "
+            f"GRSq {self.grsq:.4g}, RSq {self.rsq:.4g}",
+        }
+
+    def _selected(self) -> list[Term]:
+        return [self._terms[term] for term in self._chosen.terms]
+
+    def _selected_names(self) -> list[Hashable]:
+        names = earth_terms.r_names(self._terms)
+        return [names[term] for term in self._chosen.terms]
+
+    def _expressions(self) -> list[Hashable]:
+        return make_unique(earth_terms.expressions(self._selected()))
+
+    def _units(self) -> Floats:
+        """What each selected term was divided by through standardising."""
+        return np.array([math.prod(f.scale for f in term) for term in self._selected()], float)
+
+    def _final_coefficients(self) -> Floats:
+        return self._chosen.coefficients if self._logistic is None else self._logistic
+
+    def _own_coefficients(self) -> Floats:
+        return self._final_coefficients() / self._units()
+
+    def _by_term_and_column(self, values: Any) -> pd.DataFrame:
+        columns = label_index(self._column_names)
+        return pd.DataFrame(values, earth_terms.r_names(self._terms), columns, copy=True)
+
+    def _by_response(self, values: Floats, index: Any) -> pd.DataFrame:
+        return pd.DataFrame(values.T, index, label_index(self._responses.names), copy=True)
+
+    def _basis_and_rows(self, newdata: Any) -> tuple[Floats, pd.Index | None]:
+        if newdata is None:
+            return self._chosen_basis, self._row_labels
+        encoder = self._encoder or _numeric_encoder(self._column_names)
+        table = encoder.read(newdata)
+        return self._basis_of(encoder.design.matrix(table).T), table.row_labels
+
+    def _basis_of(self, columns: Floats) -> Floats:
+        dirs, cuts = self._fit.dirs[self._chosen.terms], self._fit.cuts[self._chosen.terms]
+        used = np.flatnonzero(dirs.any(axis=0))
+        scaled = np.ascontiguousarray(columns[used])
+        scaled -= self._center[used, None]
+        scaled /= self._scale[used, None]
+        return basis_matrix(dirs.take(used, axis=1), cuts.take(used, axis=1), scaled)
+
+    def _evaluate(self, basis: Floats, kind: str) -> Floats:
+        if self._logistic is not None and kind != "link":
+            return probabilities(self._logistic, basis)
+        return self._final_coefficients() @ basis
+
+
+def build_model(
+    problem: Problem,
+    fit: Fit,
+    nprune: int | None,
+    *,
+    column_names: Sequence[Hashable],
+    response_names: Sequence[Hashable],
+    levels: Sequence[Any] | None = None,
+    pruned: bool = True,
+    glm: bool = False,
+    max_iterations: int = 100,
+    center: Floats | None = None,
+    scale: Floats | None = None,
+    encoder: Encoder | None = None,
+    row_labels: pd.Index | None = None,
+) -> EarthModel:
+    """Choose the terms of ``fit``, refit them if ``glm`` (with R's warnings) and name everything.
+
+    ``center`` and ``scale`` are what the problem's columns were standardised by. Without an
+    ``encoder``, new rows must hold the encoded columns themselves.
+    """
+    chosen = fit.pruned(nprune) if pruned else fit.unpruned(nprune, problem.responses)
+    basis, logistic = fit.basis[chosen.terms], None
+    if glm:
+        refit = logistic_refit(basis, problem.responses, max_iterations)
+        warn_of_logistic_trouble(refit.converged, refit.saturated)
+        logistic = refit.coefficients
+    center = np.zeros(len(column_names)) if center is None else center
+    scale = np.ones(len(column_names)) if scale is None else scale
+    return EarthModel(
+        fit._replace(basis=np.empty((len(fit.basis), 0))),
+        chosen,
+        basis,
+        logistic,
+        _describe_terms(fit, problem.ascending, column_names, center, scale),
+        column_names,
+        Responses(problem.responses, list(response_names), None if levels is None else [*levels]),
+        center,
+        scale,
+        encoder,
+        row_labels,
+    )
+
+
+def warn_of_logistic_trouble(converged: Bools, saturated: Bools) -> None:
+    """The two warnings of R's ``glm.fit``, given a flag per fit."""
+    if not converged.all():
+        warn("The logistic fit did not converge.")
+    if saturated.any():
+        warn("The logistic fit gave fitted probabilities numerically 0 or 1.")
+
+
+def _describe_terms(
+    fit: Fit, ascending: Floats, names: Sequence[Hashable], center: Floats, scale: Floats
+) -> list[Term]:
+    terms: list[Term] = [()] * len(fit.dirs)
+    for term, j in np.argwhere(fit.dirs).tolist():
+        cut, spread = fit.cuts.item(term, j), ascending.item(j, -1) - ascending.item(j, 0)
+        is_count = cut == 0.0 and earth_terms.is_count(ascending[j])
+        units = (center.item(j), scale.item(j))
+        terms[term] += (Factor(names[j], fit.dirs.item(term, j), cut, *units, spread, is_count),)
+    return terms
+
+
+def _numeric_encoder(names: Sequence[Hashable]) -> Encoder:
+    columns = tuple(Column(name, Kind.DOUBLE, np.empty(0)) for name in names)
+    return Encoder(Design.of(Table(columns, pd.RangeIndex(0))))
+
+
+def _explained(left: float, whole: float) -> float:
+    return 1.0 - left / whole if whole > 0.0 else math.nan
