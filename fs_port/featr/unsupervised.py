@@ -171,7 +171,7 @@ def fs_unsupervised(
         )
     frame = open_numeric(data)
     index = frame.index()
-    _refuse_blank_labels(index)
+    _refuse_blank_labels(frame.labels, index)
     if verbose:
         inform(f"Scoring {len(index):,} features by {rule.method}.")
     scores = _score(frame, rule)
@@ -183,19 +183,18 @@ def fs_unsupervised(
     return _Outcome(frame, rule, pd.Series(scores, index), mask).shaped(output)
 
 
-def _refuse_blank_labels(index: pd.Index) -> None:
-    blank = np.flatnonzero(index.isna() | index.isin([""]))
-    if blank.size:
-        raise ValueError(
-            f"'data' has an empty or missing column label at position {listed(blank.tolist())}. "
-            "Name every column."
-        )
+def _refuse_blank_labels(labels: list[Any], index: pd.Index) -> None:
+    if index.hasnans or "" in labels:
+        position = np.argmax(index.isna() | index.isin([""]))
+        raise ValueError(f"The column at position {position} of 'data' has no name. Name it.")
 
 
 def _score(frame: NumericFrame, rule: _Rule) -> Floats:
-    width = len(frame.labels)
-    parts = [score_columns(block, rule.method, rule.na_rm, width) for block in frame.blocks()]
-    return np.concatenate(parts) if parts else np.empty(0)
+    scores = np.empty(len(frame.labels))
+    for positions, values in frame.blocks():
+        scores[positions] = score_columns(values, rule.method, rule.na_rm, len(scores))
+        del values  # Or it would stay in memory while the next block is made.
+    return scores
 
 
 def _warn_of_outcome(index: pd.Index, scores: Floats, mask: Bools) -> None:

@@ -1,15 +1,17 @@
 """A frame that must be all numbers, read many columns at a time and copied as little as can be."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import islice
-from typing import Any
+from importlib import import_module
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .arrays import Bools, Floats
+from .arrays import Bools, Floats, Ints
 from .conditions import listed, quoted
 from .dtypes import kind_of_dtype
 from .frames import PandasSource, Source, open_source
@@ -24,7 +26,12 @@ LOADED_CELLS = 2**23
 _SHARED_ROWS = 2_000
 _NAMED_IN_ERRORS = 5
 
-Block = NDArray[Any]
+
+class Block(NamedTuple):
+    """Some columns and where they stand. ``values`` has a real dtype; never write to it."""
+
+    positions: Ints
+    values: NDArray[Any]
 
 
 class NumericFrame(ABC):
@@ -35,7 +42,7 @@ class NumericFrame(ABC):
 
     @abstractmethod
     def blocks(self) -> Iterator[Block]:
-        """Every column in order, as matrices of a real dtype that must not be written to."""
+        """Every column once, in no fixed order."""
 
     @abstractmethod
     def frame(self, mask: Bools) -> Any:
@@ -48,25 +55,20 @@ class NumericFrame(ABC):
     def matrix(self, mask: Bools) -> Floats:
         """These columns as a new array."""
         out = np.empty((self.n_rows, np.count_nonzero(mask)), order="F")
-        read = filled = 0
-        for block in self.blocks():
-            for part in _column_ranges(*block.shape, BLOCK_CELLS):
-                chosen = block[:, part][:, mask[read:][part]]
-                out[:, filled : filled + chosen.shape[1]] = chosen
-                filled += chosen.shape[1]
-            read += block.shape[1]
+        places = np.cumsum(mask) - 1
+        for positions, values in self.blocks():
+            for part in _parts(np.flatnonzero(mask[positions]), self.n_rows, BLOCK_CELLS):
+                out[:, places[positions[part]]] = values[:, part]
         return out
 
 
 def open_numeric(data: Any) -> NumericFrame:
     """Wrap a frame, a matrix or a lazy frame, refusing columns that do not hold numbers."""
-    if not isinstance(data, pd.DataFrame | np.ndarray):
-        import narwhals as nw
-
-        if hasattr(data, "collect") or hasattr(data, "compute"):
-            lazy = nw.from_native(data, pass_through=True)
-            if isinstance(lazy, nw.LazyFrame):
-                return _LazyFrame(lazy)
+    library = type(data).__module__
+    if library.startswith("dask") and hasattr(data, "columns"):
+        return _DaskFrame(data)
+    if library.startswith("polars.lazyframe.frame"):
+        return _PolarsLazyFrame(data)
     source = open_source(data)
     if isinstance(data, np.ndarray):
         return _ArrayFrame(source)
@@ -74,40 +76,48 @@ def open_numeric(data: Any) -> NumericFrame:
 
 
 class _LoadedFrame(NumericFrame):
-    """``plain`` marks the columns that their library can turn into a matrix all at once."""
+    """``others`` are the columns that their library cannot hand over as a matrix."""
 
-    def __init__(self, source: Source, plain: Bools, unsure: Iterable[int]) -> None:
-        self.source, self.plain = source, plain
+    def __init__(self, source: Source, others: list[int]) -> None:
+        self.source, self.others = source, np.array(others, np.int64)
         self.labels, self.n_rows = source.labels, len(source.row_labels)
-        _refuse_other_kinds(source, unsure)
 
-    @abstractmethod
-    def plain_block(self, part: slice) -> Block:
-        """Some neighbouring plain columns."""
-
-    def blocks(self) -> Iterator[Block]:
-        for part in _column_ranges(self.n_rows, len(self.labels), BLOCK_CELLS):
-            yield self.plain_block(part) if self.plain[part].all() else self.converted_block(part)
-
-    def converted_block(self, part: slice) -> Block:
-        """Some neighbouring columns, converted one by one."""
-        columns = [column.values for column in self.source.columns(range(part.start, part.stop))]
-        return columns[0][:, None] if len(columns) == 1 else np.array(columns).T
+    def converted(self, positions: Ints) -> Iterator[Block]:
+        """These columns, converted one by one."""
+        for part in _parts(positions, self.n_rows, BLOCK_CELLS):
+            columns = [column.values[None] for column in self.source.columns(part.tolist())]
+            yield Block(part, _joined(columns).T)
 
 
 class _PandasFrame(_LoadedFrame):
     def __init__(self, source: Source) -> None:
-        self.whole = _as_one_array(source.frame)
-        dtypes = source.frame.dtypes.tolist() if self.whole is None else []
-        numeric = {dtype for dtype in set(dtypes) if _is_numeric(dtype)}
-        plain = np.array([dtype in numeric and isinstance(dtype, np.dtype) for dtype in dtypes])
-        super().__init__(source, plain, (j for j, d in enumerate(dtypes) if d not in numeric))
+        # No public call gives pandas' arrays without a copy, or a cost for every column.
+        stored = source.frame._mgr.blocks
+        dtypes = {block.dtype for block in stored}
+        numeric = {dtype for dtype in dtypes if _is_numeric(dtype)}
+        plain = {dtype for dtype in numeric if isinstance(dtype, np.dtype)}
+        self.arrays = [block for block in stored if block.dtype in plain]
+
+        def outside(allowed: set[Any]) -> list[int]:
+            return sorted(j for b in stored if b.dtype not in allowed for j in b.mgr_locs)
+
+        _refuse_other_kinds(source, outside(numeric))
+        super().__init__(source, outside(plain))
 
     def blocks(self) -> Iterator[Block]:
-        return super().blocks() if self.whole is None else iter([self.whole])
-
-    def plain_block(self, part: slice) -> Block:
-        return np.asarray(self.source.frame.iloc[:, part].to_numpy())
+        waiting, cells = [], 0
+        for block in self.arrays:
+            if block.values.size >= BLOCK_CELLS // 8:
+                yield _gathered([block])
+                continue
+            waiting.append(block)
+            cells += block.values.size
+            if cells >= BLOCK_CELLS:
+                yield _gathered(waiting)
+                waiting, cells = [], 0
+        if waiting:
+            yield _gathered(waiting)
+        yield from self.converted(self.others)
 
     def index(self) -> pd.Index:
         columns = self.source.frame.columns
@@ -128,66 +138,90 @@ class _PandasFrame(_LoadedFrame):
 class _ArrayFrame(_PandasFrame):
     def frame(self, mask: Bools) -> pd.DataFrame:
         """Always a copy, since nothing would tell pandas of a later edit to the array."""
-        if self.whole is None:
+        if len(self.arrays) != 1 or self.others.size:
             return super().frame(mask).copy()
-        values = self.whole.copy(order="K") if mask.all() else self.whole[:, mask]
+        whole = self.source.frame.to_numpy()
+        values = whole.copy(order="K") if mask.all() else whole[:, mask]
         return pd.DataFrame(values, columns=self.source.frame.columns[mask], copy=False)
 
 
 class _NarwhalsFrame(_LoadedFrame):
     def __init__(self, source: Source) -> None:
-        plain = _plain_in_narwhals(source.frame)
-        super().__init__(source, plain, np.flatnonzero(~plain).tolist())
+        self.by_dtype, others = _group_by_dtype(source.frame)
+        _refuse_other_kinds(source, others)
+        super().__init__(source, others)
 
-    def plain_block(self, part: slice) -> Block:
-        import narwhals as nw
-
-        if part.stop - part.start == 1:
-            return self.converted_block(part)
-        return np.asarray(self.source.frame[:, part].select(nw.all().cast(nw.Float64)).to_numpy())
+    def blocks(self) -> Iterator[Block]:
+        for positions in self.by_dtype:
+            for part in _parts(positions, self.n_rows, BLOCK_CELLS):
+                yield Block(part, self._select(part).to_numpy())
+        yield from self.converted(self.others)
 
     def frame(self, mask: Bools) -> Any:
-        return self.source.take(None, np.flatnonzero(mask).tolist())
+        return self._select(np.flatnonzero(mask)).to_native()
+
+    def _select(self, positions: Ints) -> Any:
+        """By label, which is unique here, and in Polars twenty times faster than by position."""
+        return self.source.frame[:, [self.labels[j] for j in positions.tolist()]]
 
 
 class _LazyFrame(NumericFrame):
-    """A Polars ``LazyFrame``, a Dask frame or the like, as a ``narwhals.LazyFrame``."""
+    """``unsure`` are the columns whose dtype does not show that they hold numbers."""
 
-    def __init__(self, lazy: Any) -> None:
-        import narwhals as nw
+    def __init__(self, lazy: Any, labels: list[Hashable], unsure: Iterable[int]) -> None:
+        self.lazy, self.labels = lazy, labels
+        for position in unsure:
+            open_numeric(self.load([position]))
 
-        self.lazy, self.labels = lazy, lazy.collect_schema().names()
-        for position in np.flatnonzero(~_plain_in_narwhals(lazy)).tolist():
-            self._load([position])
-        self.n_rows = int(lazy.select(nw.len()).collect().item()) if self.labels else 0
+    @abstractmethod
+    def load(self, positions: list[int]) -> Any:
+        """These columns in memory."""
 
     def blocks(self) -> Iterator[Block]:
-        for part in _column_ranges(self.n_rows, len(self.labels), LOADED_CELLS):
-            yield from self._load(range(part.start, part.stop)).blocks()
+        for part in _parts(np.arange(len(self.labels)), self.n_rows, LOADED_CELLS):
+            loaded = open_numeric(self.load(part.tolist())).blocks()
+            yield from (Block(part[positions], values) for positions, values in loaded)
+
+
+class _DaskFrame(_LazyFrame):
+    def __init__(self, lazy: Any) -> None:
+        unsure = (j for j, dtype in enumerate(lazy.dtypes) if not _is_numeric(dtype))
+        super().__init__(lazy, lazy.columns.tolist(), unsure)
+        self.n_rows = len(lazy)
+
+    def load(self, positions: list[int]) -> Any:
+        return self.lazy.iloc[:, positions].compute()
 
     def frame(self, mask: Bools) -> Any:
-        return self._select(np.flatnonzero(mask).tolist()).to_native()
-
-    def _select(self, positions: Iterable[int]) -> Any:
-        import narwhals as nw
-
-        return self.lazy.select(*map(nw.nth, positions))
-
-    def _load(self, positions: Iterable[int]) -> NumericFrame:
-        return open_numeric(self._select(positions).collect().to_native())
+        return self.lazy.iloc[:, np.flatnonzero(mask).tolist()]
 
 
-def _column_ranges(n_rows: int, n_columns: int, cells: int) -> Iterator[slice]:
+class _PolarsLazyFrame(_LazyFrame):
+    def __init__(self, lazy: Any) -> None:
+        self.polars, schema = import_module("polars"), lazy.collect_schema()
+        unsure = (j for j, dtype in enumerate(schema.dtypes()) if not dtype.is_numeric())
+        super().__init__(lazy, schema.names(), unsure)
+        self.n_rows = lazy.select(self.polars.len()).collect().item()
+
+    def load(self, positions: list[int]) -> Any:
+        return self.lazy.select(self.polars.nth(positions)).collect()
+
+    def frame(self, mask: Bools) -> Any:
+        return self.lazy.select(self.polars.nth(np.flatnonzero(mask).tolist()))
+
+
+def _parts(positions: Ints, n_rows: int, cells: int) -> Iterator[Ints]:
     width = max(1, cells // max(n_rows, 1))
-    return (slice(left, min(left + width, n_columns)) for left in range(0, n_columns, width))
+    return (positions[left : left + width] for left in range(0, len(positions), width))
 
 
-def _as_one_array(frame: pd.DataFrame) -> Block | None:
-    """The array behind a frame, if it has just one: only then is a row the same memory twice."""
-    first_row = frame.iloc[:1]
-    values = first_row.to_numpy()
-    shared = _is_numeric(values.dtype) and np.may_share_memory(values, first_row.to_numpy())
-    return frame.to_numpy() if shared and isinstance(frame.dtypes.iloc[0], np.dtype) else None
+def _joined(arrays: list[NDArray[Any]]) -> NDArray[Any]:
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+
+
+def _gathered(stored: list[Any]) -> Block:
+    positions = _joined([block.mgr_locs.as_array for block in stored])
+    return Block(positions, np.asarray(_joined([block.values for block in stored])).T)
 
 
 def _is_numeric(dtype: Any) -> bool:
@@ -195,9 +229,18 @@ def _is_numeric(dtype: Any) -> bool:
     return kind is not None and kind.is_numeric
 
 
-def _plain_in_narwhals(frame: Any) -> Bools:
-    dtypes = frame.collect_schema().dtypes()
-    return np.array([dtype.is_float() or dtype.is_integer() for dtype in dtypes], bool)
+def _group_by_dtype(frame: Any) -> tuple[list[Ints], list[int]]:
+    """The positions of each dtype that NumPy has too, and those of all other columns."""
+    # Polars' dtypes answer the same questions, and translating them is slow on a wide frame.
+    is_polars = frame.implementation.is_polars()
+    groups = defaultdict(list)
+    for position, dtype in enumerate(
+        frame.to_native().dtypes if is_polars else frame.collect_schema().dtypes()
+    ):
+        groups[type(dtype)].append(position)
+    plain = [d for d in groups if (d.is_float() or d.is_integer()) and "128" not in d.__name__]
+    by_dtype = [np.array(groups.pop(dtype)) for dtype in plain]
+    return by_dtype, sorted(chain(*groups.values()))
 
 
 def _refuse_other_kinds(source: Source, unsure: Iterable[int]) -> None:

@@ -26,21 +26,21 @@ def extended_variances(columns: Floats) -> Floats:
     scaled = np.empty(len(columns))
     with np.errstate(all="ignore"):
         _variances(kernel_input(np.ldexp(columns, -exponents[:, None])), scaled)
-        return np.ldexp(scaled, 2 * exponents)
+        return np.asarray(np.ldexp(scaled, 2 * exponents))
 
 
 @kernel
 def _variances(columns: Floats, out: Floats) -> None:
     for j in range(len(columns)):
         # R finds the mean, corrects it by the mean deviation, and stores it as a double.
-        mean = _average(columns[j], (0.0, 0.0), np.int64(1))
-        mean = _add(mean, _average(columns[j], mean, np.int64(1)))
-        high, low = _average(columns[j], (mean[0] + mean[1], 0.0), np.int64(2))
+        mean = _average(columns[j], (0.0, 0.0), 1.0)
+        mean = _add(mean, _average(columns[j], mean, 1.0))
+        high, low = _average(columns[j], (mean[0] + mean[1], 0.0), 2.0)
         out[j] = high + low
 
 
 @step(_nrt=False)
-def _average(values: Floats, centre: Extended, power: int) -> Extended:
+def _average(values: Floats, centre: Extended, power: float) -> Extended:
     """Deviations over n, or their squares over n - 1."""
     total, divisor = (0.0, 0.0), 1.0 - power
     for i in range(len(values)):

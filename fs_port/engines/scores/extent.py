@@ -32,7 +32,9 @@ def extents(matrix: Numbers) -> Extents:
             _widen_by_rows(rows, *found)
     else:
         for where, columns in strips(matrix):
-            _widen_by_columns(columns, *(part[where] for part in found))
+            _widen_by_columns(
+                columns, found.least[where], found.greatest[where], found.present[where]
+            )
     return found
 
 
@@ -42,7 +44,7 @@ def extent(values: Floats) -> tuple[float, float, int]:
     top, bottom = _INFINITY_BITS, ~_INFINITY_BITS
     least, greatest, count = top, bottom, 0
     for i in range(len(values)):
-        key = _flip_if_negative(np.float64(values[i]).view(np.int64))
+        key = _flip_if_negative(int(np.float64(values[i]).view(np.int64)))
         present = values[i] == values[i]
         count += present
         least = min(least, key if present else top)

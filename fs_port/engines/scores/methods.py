@@ -27,7 +27,7 @@ def score_columns(matrix: Numbers, method: Method, na_rm: bool, table_width: int
     if n_rows == 0:
         return np.full(n_columns, 0.0 if method == "n_unique" else np.nan)
     if method == "missing_prop":
-        return (n_rows - extents(matrix).present) / n_rows
+        return np.asarray((n_rows - extents(matrix).present) / n_rows)
     if method == "n_unique":
         return count_distinct(matrix)
     with np.errstate(all="ignore"):  # Inf and NaN are answers here.
@@ -65,4 +65,4 @@ def _mads(columns: Floats) -> Floats:
 def _medians(columns: Floats, centres: Floats | None = None) -> Floats:
     (lower,), (upper,), _ = neighbours(columns, (0.5,), centres)
     total = lower + upper
-    return np.where(np.isinf(total), lower / 2 + upper / 2, total / 2)
+    return np.asarray(np.where(np.isinf(total), lower / 2 + upper / 2, total / 2))

@@ -79,10 +79,10 @@ def _by_bracket(
     low = sample[first] if first >= 0 and len(sample) else -np.inf
     high = sample[last] if last < len(sample) else np.inf
     inside, tallies, n_inside = np.empty(len(column)), np.zeros(4, np.int64), 0
-    fold = (False, 0.0) if centre is None else (True, centre[0])
+    fold, origin = (False, 0.0) if centre is None else (True, centre[0])
     for top in range(0, len(column), CALL_CELLS):
         part = column[top : top + CALL_CELLS]
-        n_inside += _sift(part, *fold, low, high, inside[n_inside:], tallies)
+        n_inside += _sift(part, fold, origin, low, high, inside[n_inside:], tallies)
     present, under_low, up_to_low, up_to_high = tallies.tolist()
     below, above, weight = quantile_ranks(present, probability)
     if below < under_low or above >= up_to_high:
@@ -116,7 +116,7 @@ def _sift(
         hits = counts = 0
         for i in range(len(word)):
             value = abs(word[i] - centre) if fold else word[i]
-            hits |= np.int64((value > low) & (value < high)) << i
+            hits |= ((value > low) & (value < high)) << i
             # A byte for each tally: summing one integer is cheaper than summing four.
             counts += (value == value) | (value < low) << 8
             counts += (value <= low) << 16 | (value <= high) << 24

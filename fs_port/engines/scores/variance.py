@@ -60,7 +60,7 @@ def _accumulate(columns: Floats, running: NDArray[Any], found: Floats) -> None:
 
 
 @step(_nrt=False)
-def _add_chunk(column: Any, chunk: Floats, grid_is_new: bool) -> bool:
+def _add_chunk(column: Any, chunk: Floats, grid_is_new: np.bool_) -> bool:
     """Add the chunk, unless the grid and centre left by earlier chunks do not suit it."""
     centre, rounder = column.centre, _ROUNDER * column.grid
     offset = rounder - centre
