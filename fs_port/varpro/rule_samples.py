@@ -138,7 +138,8 @@ def scaled_samples(batch: RuleBatch) -> tuple[Samples, Ints]:
     usable = np.flatnonzero((scales > 0).all(axis=1))
     class_sizes = np.column_stack([batch.n_comp, batch.n_oob]).ravel()
     is_oob = np.tile([False, True], len(sizes)).repeat(class_sizes)
-    return Samples(x, is_oob, batch.fold, starts[usable], (starts + sizes)[usable]), usable
+    fold = batch.fold.copy()  # a worker may get it read-only, which would compile a second time
+    return Samples(x, is_oob, fold, starts[usable], (starts + sizes)[usable]), usable
 
 
 def lasso_slopes(batch: RuleBatch, settings: Settings) -> tuple[Floats, Ints]:

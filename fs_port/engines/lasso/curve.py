@@ -2,9 +2,9 @@
 
 import math
 
-from .lanes import WIDTH, load, store
+from ..lanes import store
 from .logistic import clipped, miss_probability
-from .workspace import MIN_MEAN_FOLD_SIZE, Curve, Samples, Workspace, inner, padded
+from .workspace import MIN_MEAN_FOLD_SIZE, WIDTH, Curve, Samples, Workspace, inner, load, padded
 
 _SMALLEST_SCORED = 1e-5
 _ROWS_PER_PRODUCT = 60  # so many of the smallest scored probability do not underflow

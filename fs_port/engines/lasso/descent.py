@@ -2,10 +2,12 @@
 
 import math
 
+import numpy as np
+
 from ...rbase.arrays import Floats, Ints
-from .lanes import WIDTH, load, product, spread, store, total
+from ..lanes import product, store, total
 from .logistic import SMALLEST_PROBABILITY, clipped, miss_probability
-from .workspace import ACTIVE, STRONG, WAITING, Descent, inner
+from .workspace import ACTIVE, STRONG, WAITING, WIDTH, Descent, inner, load, spread
 
 # So many probabilities of 1e-9, times a running product of 1e-19, still do not underflow.
 _ROWS_PER_PRODUCT = 4 * WIDTH
@@ -18,7 +20,7 @@ def _move_and_measure(
 ) -> tuple[float, float]:
     """Apply the last column's change, and in the same loop find the next one's two derivatives."""
     stride = descent.state[0].stride
-    slope = curvature = spread(0.0)
+    slope = curvature = spread(0, np.float64)
     for place in range(0, stride, WIDTH):
         margin = load(descent.margin, place) + change * load(z, moved * stride + place)
         store(descent.margin, place, margin)
@@ -65,7 +67,7 @@ def reweight(z: Floats, descent: Descent) -> None:
     """Expand the likelihood around the present coefficients."""
     state, intercept = descent.state[0], len(descent.beta) - 1
     shift, signs = state.unapplied_shift, intercept * state.stride
-    weights = spread(0.0)
+    weights = spread(0, np.float64)
     for place in range(0, state.stride, WIDTH):
         margin = load(descent.margin, place) + shift * load(z, signs + place)
         miss = miss_probability(margin)
@@ -100,7 +102,7 @@ def refresh_gradients(z: Floats, descent: Descent) -> float:
     # Two at a time, as one sum alone would wait on itself. An odd last column is taken twice.
     for entry in range(0, state.n_waiting, 2):
         first, second = descent.waiting[entry], descent.waiting[min(entry + 1, state.n_waiting - 1)]
-        first_slope = second_slope = spread(0.0)
+        first_slope = second_slope = spread(0, np.float64)
         for place in range(0, state.stride, WIDTH):
             miss = load(descent.miss, place)
             first_slope = first_slope + miss * load(z, first * state.stride + place)
@@ -138,7 +140,7 @@ def training_loss(descent: Descent) -> float:
         if likelihood < _SMALLEST_PRODUCT:
             loss -= math.log(likelihood)
             likelihood = 1.0
-        lanes = spread(1.0)
+        lanes = spread(1, np.float64)
         for place in range(start, min(start + _ROWS_PER_PRODUCT, state.stride), WIDTH):
             own = 1.0 - load(descent.miss, place)
             lanes = lanes * clipped(own, SMALLEST_PROBABILITY, most)

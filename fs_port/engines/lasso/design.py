@@ -2,8 +2,10 @@
 
 import math
 
-from .lanes import WIDTH, load, spread, store, total
-from .workspace import Design, Samples, inner, padded
+import numpy as np
+
+from ..lanes import store, total
+from .workspace import WIDTH, Design, Samples, inner, load, padded, spread
 
 
 @inner
@@ -23,7 +25,7 @@ def _copy_rows(samples: Samples, design: Design, n_rows: int) -> None:
     """Copy the rows less the first of them, which leaves a constant column exactly zero."""
     n_columns, stride = samples.x.shape[1], padded(n_rows)
     for column in range(n_columns + 1):
-        store(design.z, (column + 1) * stride - WIDTH, spread(0.0))
+        store(design.z, (column + 1) * stride - WIDTH, spread(0, np.float64))
     for column in range(n_columns):
         design.center[column] = samples.x[design.rows[0], column]
     for place in range(n_rows):
@@ -37,7 +39,7 @@ def _copy_rows(samples: Samples, design: Design, n_rows: int) -> None:
 def _standardise_column(design: Design, column: int, n_rows: int) -> None:
     z, stride = design.z, padded(n_rows)
     start, signs = column * stride, (len(design.center) - 1) * stride
-    sums = squares = spread(0.0)
+    sums = squares = spread(0, np.float64)
     for place in range(0, stride, WIDTH):
         sums = sums + load(z, start + place)
     mean = total(sums) / n_rows

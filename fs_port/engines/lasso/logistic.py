@@ -2,7 +2,7 @@
 
 import math
 
-from .lanes import Lanes, as_exponent, if_below, spread
+from ..lanes import Lanes, as_exponent, where_above
 from .workspace import inner
 
 SMALLEST_PROBABILITY = 1e-9
@@ -18,8 +18,8 @@ _LN2_TAIL = 1.9082149292705877e-10
 
 @inner
 def clipped(lanes: Lanes, low: float, high: float) -> Lanes:
-    raised = if_below(lanes, spread(low), spread(low), lanes)
-    return if_below(spread(high), raised, spread(high), raised)
+    raised = where_above(low, lanes, low, lanes)
+    return where_above(raised, high, high, raised)
 
 
 @inner
@@ -39,5 +39,5 @@ def miss_probability(margin: Lanes) -> Lanes:
     """1 / (1 + exp(margin)); exactly 0 or 1 within 1e-9 of either, as in glmnet."""
     above, below = _exp_as_fraction(margin)
     miss = below / (above + below)
-    miss = if_below(spread(_CERTAIN_MARGIN), margin, spread(0.0), miss)
-    return if_below(margin, spread(-_CERTAIN_MARGIN), spread(1.0), miss)
+    miss = where_above(margin, _CERTAIN_MARGIN, 0.0, miss)
+    return where_above(-_CERTAIN_MARGIN, margin, 1.0, miss)

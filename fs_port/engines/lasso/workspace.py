@@ -11,7 +11,10 @@ from numpy.typing import NDArray
 
 from ...rbase.arrays import Bools, Floats, Ints
 from ...rbase.compiled import step
-from .lanes import WIDTH
+from ..lanes import aligned_zeros, loader, spreader
+
+WIDTH = 8
+load, spread = loader(WIDTH, fused=True), spreader(WIDTH, fused=True)
 
 # Counting references to the arrays would take longer than the arithmetic on a small sample.
 inner = step(_nrt=False, forceinline=True)
@@ -125,13 +128,6 @@ _CURSOR = _record("sample fold n_folds n_groups descending")
 _SIZE = _record("length passes")
 
 
-def _aligned(size: int) -> Floats:
-    """An empty array in which no lanes straddle two cache lines."""
-    spare = np.empty(size + WIDTH)
-    skip = -(spare.ctypes.data // spare.itemsize) % WIDTH
-    return spare[skip : skip + size]
-
-
 def _path(n_lambdas: int, n_terms: int) -> Path:
     coefficients = np.empty((n_lambdas, n_terms))
     return Path(np.empty(n_lambdas), coefficients, np.empty(n_lambdas), _SIZE.copy())
@@ -144,10 +140,12 @@ def new_workspace(samples: Samples, settings: Settings) -> Workspace:
     n_groups = min(n_rows, MIN_MEAN_FOLD_SIZE * (int(samples.fold.max(initial=0)) + 1))
     stride, n_slots = (-(-size // WIDTH) * WIDTH for size in (n_rows, settings.n_lambdas))
     center, inverse_scale = np.empty((2, n_terms))
-    design = Design(_aligned(n_terms * stride), center, inverse_scale, np.empty(n_rows, np.int64))
+    design = Design(
+        aligned_zeros((n_terms * stride,)), center, inverse_scale, np.empty(n_rows, np.int64)
+    )
     descent = Descent(
         _STATE.copy(),
-        *_aligned(4 * stride).reshape(4, stride),
+        *aligned_zeros((4, stride)),
         *np.empty((4, n_terms)),
         *np.empty((4, n_terms), np.int64),
     )
