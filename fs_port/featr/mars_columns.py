@@ -14,7 +14,13 @@ from ..rbase.design import Design
 from ..rbase.named_list import NamedList
 from ..rbase.table import Table
 from .mars_rows import Rows
-from .mars_settings import MAX_CELLS, MAX_ENCODED_COLUMNS, Settings
+from .mars_settings import (
+    MAX_CELLS,
+    MAX_CELLS_TIMES_CLASSES,
+    MAX_ENCODED_COLUMNS,
+    MAX_ROWS,
+    Settings,
+)
 
 # Beyond these, squares leave the range of doubles.
 _LARGEST_VALUE, _SMALLEST_SPREAD = 1e150, 1e-150
@@ -81,8 +87,11 @@ def _check_size(n_columns: int, rows: Rows, what: str) -> None:
     n_rows, n_classes = len(rows.used), len(rows.response.levels)
     if n_classes:
         n_rows = n_classes * int(np.bincount(rows.response.codes()).max())
-    cells = f"cells ({'up-sampled ' if n_classes else ''}rows times {what})"
-    within_limit(cells, n_rows * n_columns, MAX_CELLS, "Lower 'sample_size' or drop columns.")
+    counted, cells = "up-sampled rows" if n_classes else "rows", n_rows * n_columns
+    way_out = "Lower 'sample_size'."
+    within_limit(counted, n_rows, MAX_ROWS, way_out)
+    within_limit(f"cells ({counted} times {what})", cells, MAX_CELLS, way_out)
+    within_limit("cells times classes", cells * n_classes, MAX_CELLS_TIMES_CLASSES, way_out)
 
 
 def _refuse_extreme_scales(columns: Floats, names: list[Hashable]) -> None:

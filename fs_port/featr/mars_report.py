@@ -21,6 +21,8 @@ from .mars_model import TunedMars
 from .mars_rows import Rows
 from .result import fs_result
 
+_OVERALL = label_index(["Overall"])  # built once, as it costs more than a small fit
+
 
 def report(source: Source, rows: Rows, predictors: Predictors, model: TunedMars) -> fs_result:
     """Score the test rows and pack the result."""
@@ -100,7 +102,7 @@ def _varimp(design: Design, found: Importance) -> NamedList:
     """caret's `varImp`: the encoded columns that some subset uses, in the order of `evimp`."""
     order = np.lexsort((-found.gcv, -found.nsubsets))[: np.count_nonzero(found.nsubsets)]
     names = label_index(design.names[j] for j in order)
-    table = pd.DataFrame(_overall(found)[order, np.newaxis], names, ["Overall"])
+    table = pd.DataFrame(_overall(found)[order, np.newaxis], names, _OVERALL.view())
     return NamedList(importance=table, model="earth")
 
 

@@ -105,3 +105,11 @@ def test_limits_on_data():
     assert_refused(tall, "encoded columns; the limit is 10,000")
     assert_refused(tall.assign(g=pd.Categorical(row // 2)), "cells.*the limit is 50,000,000")
     assert_refused(tall.assign(y=pd.Categorical(row % 101)), "classes in 'y'; the limit is 100")
+
+
+def test_limits_count_the_upsampled_rows():
+    row = np.arange(60_000)
+    skewed = pd.DataFrame({"x": np.sin(row), "y": pd.Categorical(np.minimum(row // 5, 99))})
+    assert_refused(skewed, "up-sampled rows; the limit is 5,000,000", sample_size=60_000)
+    wide = skewed.head(10_000).assign(g=pd.Categorical(row[:10_000] % 10))
+    assert_refused(wide, "cells times classes; the limit is 500,000,000")

@@ -1,10 +1,12 @@
 """One resample's work: fit every candidate on the other folds and score it on the held one."""
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
 from ...rbase.arrays import Bools, Floats, Ints
+from ...rbase.compiled import kernel
 from ...rbase.random import Stream
 from ..mars.fit import Fit, fit_mars
 from ..mars.logistic import logistic_refit, probabilities
@@ -13,7 +15,7 @@ from . import class_measures as classes
 from .candidates import Candidates
 from .folds import Resample
 from .regression_measures import REGRESSION_MEASURES, regression_measures
-from .samples import Sample, Training, scaled_sample
+from .samples import Training, scaled_sample
 from .target import Target
 from .upsampling import upsample
 
@@ -53,13 +55,13 @@ def score_resample(
     """A row of measures for each candidate, NaN if its fit failed. Each degree has a seed."""
     fold = _Fold(training, resample)
     places = []
-    for position, (degree, nprunes) in enumerate(candidates.items()):
+    for (degree, nprunes), seed in zip(candidates.items(), seeds, strict=False):
         if degree > HIGHEST_DEGREE or len(fold.rows) < 2:
             fold.trouble.failed_fits += 1
             places += [-1] * len(nprunes)
-            continue
-        fold.fit(degree, fold.upsampled(seeds[position]) if training.target.levels else fold.rows)
-        places += [fold.prune(nprune) for nprune in nprunes]
+        else:
+            fold.fit(degree, seed)
+            places += fold.prune(nprunes)
     return fold.measures()[places], fold.trouble
 
 
@@ -68,60 +70,75 @@ class _Fold:
 
     def __init__(self, training: Training, resample: Resample) -> None:
         self.training, self.rows = training, resample.fitted_rows()
-        self.held_rows = resample.held_rows()
         self.trouble = Trouble(np.zeros(len(training.columns), bool))
-        self.predictions: list[Floats] = []
-        self._sample: Sample | None = None
+        self._held_rows = resample.held_rows()
+        target = training.target.take(self.rows)
+        self._classes = [self.rows[members] for members in target.classes()]
+        self._is_balanced = len(set(map(len, self._classes))) <= 1
+        self._predictions: list[Floats] = []  # (models, responses, held rows) from each fit
+        self._n_models = self._degree = 0
 
-    def upsampled(self, seed: int) -> Ints:
-        return self.rows[upsample(self.training.target.take(self.rows), Stream(seed))]
-
-    def fit(self, degree: int, rows: Ints) -> None:
-        """Run the forward pass on `rows`, unless the last one stands for it."""
-        sample = self._sample
-        if sample is None or not (rows is sample.rows or np.array_equal(rows, sample.rows)):
-            sample = self._use_rows(rows)
+    def fit(self, degree: int, seed: int) -> None:
+        """Run the forward pass, unless the last one stands for it."""
+        if not (self._degree and self._is_balanced):
+            self._use_rows(upsample(self._classes, Stream(seed)) if self._classes else self.rows)
         elif self._fit.same_at_higher_degree and degree > self._degree:
             return
-        self._problem = sample.problem
-        self._fit: Fit = fit_mars(sample.problem, degree)
-        self._degree: int = degree
+        self._fit: Fit = fit_mars(self._problem, degree)
+        self._degree = degree
         self._held_basis = basis_matrix(self._fit.dirs, self._fit.cuts, self._held_columns)
         self._place_of_size: dict[int, int] = {}
 
-    def prune(self, nprune: int) -> int:
-        """Where in `predictions` those of the last fit, pruned to `nprune`, stand."""
-        size = self._fit.best_size(nprune)
-        if size not in self._place_of_size:
-            self._place_of_size[size] = len(self.predictions)
-            self.predictions.append(self._predict(size))
-        return self._place_of_size[size]
+    def prune(self, nprunes: list[int]) -> list[int]:
+        """Predict from the last fit at each `nprune`. Returns the rows of `measures` to read."""
+        sizes = [self._fit.best_size(nprune) for nprune in nprunes]
+        if new := [size for size in dict.fromkeys(sizes) if size not in self._place_of_size]:
+            self._place_of_size.update(zip(new, count(self._n_models)))
+            self._n_models += len(new)
+            predict = self._probabilities if self._classes else self._least_squares
+            self._predictions.append(predict(new))
+        return [self._place_of_size[size] for size in sizes]
 
     def measures(self) -> Floats:
-        """A row for each of `predictions`, then one of NaN."""
-        held = self.training.target.take(self.held_rows)
-        table = np.full((len(self.predictions) + 1, len(measure_names(held))), np.nan)
-        if self.predictions:
-            table[:-1] = _measures(np.array(self.predictions), held)
+        """A row for each model that `prune` met, then one of NaN."""
+        held = self.training.target.take(self._held_rows)
+        table = np.full((self._n_models + 1, len(measure_names(held))), np.nan)
+        if self._predictions:
+            table[:-1] = _measures(np.concatenate(self._predictions), held)
         return table
 
-    def _use_rows(self, rows: Ints) -> Sample:
-        sample = self._sample = scaled_sample(self.training, rows)
-        held_columns = self.training.columns.take(self.held_rows, axis=1)
-        self._held_columns = sample.scaling.apply(held_columns)
-        first_response = sample.problem.responses[0]
-        self.trouble.constant_target |= not (first_response != first_response[0]).any()
-        self.trouble.constant_columns |= sample.scaling.constant
-        return sample
+    def _use_rows(self, rows: Ints) -> None:
+        _, self._problem, scaling = scaled_sample(self.training, rows)
+        self._held_columns = scaling.apply(self.training.columns.take(self._held_rows, axis=1))
+        self.trouble.constant_columns |= scaling.constant
+        if not self._classes:
+            self.trouble.constant_target = not self._problem.standardised.any()
 
-    def _predict(self, size: int) -> Floats:
-        terms = self._fit.selected(size)
-        if not self.training.target.levels:
-            return self._fit.coefficients(size) @ self._held_basis[terms]
-        glm = logistic_refit(self._fit.basis[terms], self._problem.responses, GLM_ITERATIONS)
-        self.trouble.not_converged |= not glm.converged.all()
-        self.trouble.saturated |= bool(glm.saturated.any())
-        return probabilities(glm.coefficients, self._held_basis[terms])
+    def _least_squares(self, sizes: list[int]) -> Floats:
+        fit, predicted = self._fit, np.zeros((len(sizes), 1, len(self._held_rows)))
+        _add_terms(np.array(sizes), fit.subsets, fit.slopes, self._held_basis, predicted)
+        return predicted
+
+    def _probabilities(self, sizes: list[int]) -> Floats:
+        predicted = []
+        for terms in map(self._fit.selected, sizes):
+            glm = logistic_refit(self._fit.basis[terms], self._problem.responses, GLM_ITERATIONS)
+            self.trouble.not_converged |= not all(glm.converged.tolist())
+            self.trouble.saturated |= any(glm.saturated.tolist())
+            predicted.append(probabilities(glm.coefficients, self._held_basis[terms]))
+        return np.array(predicted)
+
+
+@kernel
+def _add_terms(sizes: Ints, subsets: Bools, slopes: Floats, basis: Floats, out: Floats) -> None:
+    """Unlike a matrix product, this gives equal rows equal bits, which `Rsquared` relies on."""
+    for model in range(len(sizes)):
+        k, place = sizes[model] - 1, 0
+        for term in range(len(basis)):
+            if subsets[k, term]:
+                for i in range(basis.shape[1]):
+                    out[model, 0, i] += slopes[k, 0, place] * basis[term, i]
+                place += 1
 
 
 def _measures(predictions: Floats, held: Target) -> Floats:

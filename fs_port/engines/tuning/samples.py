@@ -7,7 +7,7 @@ import numpy as np
 
 from ...rbase.arrays import Floats, Ints
 from ...rbase.compiled import kernel
-from ..mars.problem import Order, Problem, Workspace, prepare
+from ..mars.problem import Order, Problem, Workspace, prepare, sort_order
 from .scaling import Scaling, standardise
 from .target import Target
 
@@ -33,7 +33,7 @@ class Training(NamedTuple):
     @classmethod
     def of(cls, columns: Floats, target: Target) -> "Training":
         """Sort each column, once."""
-        return cls(columns, target, columns.argsort().astype(np.int32), _PerThread())
+        return cls(columns, target, sort_order(columns), _PerThread())
 
 
 class Sample(NamedTuple):

@@ -78,5 +78,5 @@ def final_sample(training: Training, plan: Plan, stream: Stream) -> Sample:
     """All training rows, ready for the final fit. It leaves `stream` where R leaves its own."""
     stream.set_seed(plan.seeds.final)
     target = training.target
-    rows = upsample(target, stream) if target.levels else np.arange(len(target.values))
+    rows = upsample(target.classes(), stream) if target.levels else np.arange(len(target.values))
     return scaled_sample(training, rows)

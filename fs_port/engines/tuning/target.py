@@ -21,6 +21,10 @@ class Target(NamedTuple):
         """Each row's class."""
         return self.values.astype(np.int64)
 
+    def classes(self) -> list[Ints]:
+        """The rows of each class, in level order. Numbers have no classes."""
+        return [(self.values == code).nonzero()[0] for code in range(len(self.levels))]
+
     def responses(self) -> Floats:
         """What earth fits, (r, n): the numbers, the second of two classes, or every class."""
         if len(self.levels) <= 2:

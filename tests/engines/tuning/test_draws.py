@@ -67,4 +67,4 @@ def test_interval_labels_gain_digits_until_they_differ(breaks, labels):
 
 def test_upsampling_regroups_and_tops_up():
     target = Target(np.array([1.0, 0, 1, 1, 2, 1, 0]), tuple("abc"))
-    assert upsample(target, Stream(5)).tolist() == [1, 6, 6, 1, 0, 2, 3, 5, 4, 4, 4, 4]
+    assert upsample(target.classes(), Stream(5)).tolist() == [1, 6, 6, 1, 0, 2, 3, 5, 4, 4, 4, 4]
