@@ -1,56 +1,22 @@
 """featR's ``fs_unsupervised``."""
 
-import operator
-from itertools import compress
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args, overload
+from typing import Any, Literal, overload
 
-import numpy as np
-import pandas as pd
-
-from ..engines.scores.methods import Method, score_columns
-from ..rbase.arguments import choice, flag, number
-from ..rbase.arrays import Bools, Floats
-from ..rbase.blocks import NumericFrame, open_numeric
-from ..rbase.conditions import inform, listed, warn
-from ..rbase.named_list import NamedList
+from ..rbase.arguments import choice, flag
 from .call import records_call
 from .result import fs_result
-
-Direction: TypeAlias = Literal["above", "below"]
-Action: TypeAlias = Literal["keep", "remove"]
-Shape: TypeAlias = Literal["matrix", "dt", "data.frame", "mask", "indices", "names", "list"]
-
-_COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+from .unsupervised_rule import OUTPUTS, apply_rule, checked_rule
 
 
-class _DefaultNumber(float):
-    """Told by its type from an equal value that the caller passed, as by R's ``missing``."""
+class _Number(float):
+    """A default that no equal number from the caller can be mistaken for: R's ``missing``."""
 
 
-class _DefaultText(str):
+class _Text(str):
     """The same for text."""
 
 
-_ZERO: Any = _DefaultNumber(0)
-_ABOVE: Any = _DefaultText("above")
-_KEEP: Any = _DefaultText("keep")
-
-
-class _Rule(NamedTuple):
-    method: Method
-    threshold: float
-    direction: Direction
-    action: Action
-    include_equal: bool
-    na_rm: bool
-
-    @property
-    def symbol(self) -> str:
-        return (">" if self.direction == "above" else "<") + "=" * self.include_equal
-
-    def keeps(self, scores: Floats) -> Bools:
-        met = _COMPARISONS[self.symbol](scores, self.threshold)
-        return np.asarray((met == (self.action == "keep")) & ~np.isnan(scores))
+_ZERO, _ABOVE, _KEEP = _Number(0), _Text("above"), _Text("keep")
 
 
 @overload
@@ -153,119 +119,8 @@ def fs_unsupervised(
     >>> fs.fs_unsupervised(data, "missing_prop", 0.2, action="remove", output="names")
     ['wide', 'flat']
     """
-    rule = _Rule(
-        method=choice("method", method, get_args(Method)),
-        direction=choice("direction", direction, get_args(Direction)),
-        action=choice("action", action, get_args(Action)),
-        threshold=number("threshold", threshold, minimum=0),
-        include_equal=flag("include_equal", include_equal),
-        na_rm=flag("na_rm", na_rm),
-    )
-    output = choice("output", output, ("result", *get_args(Shape)))
+    rule = checked_rule(method, threshold, direction, action, include_equal, na_rm)
+    output = choice("output", output, OUTPUTS)
     verbose = flag("verbose", verbose)
     left_alone = threshold is _ZERO and direction is _ABOVE and action is _KEEP
-    if rule.method == "missing_prop" and left_alone:
-        warn(
-            "With no threshold, direction or action given, 'missing_prop' keeps only the columns "
-            "that have missing values. To drop those instead, pass action='remove'."
-        )
-    frame = open_numeric(data)
-    index = frame.index()
-    _refuse_blank_labels(frame.labels, index)
-    if verbose:
-        inform(f"Scoring {len(index):,} features by {rule.method}.")
-    scores = _score(frame, rule)
-    mask = rule.keeps(scores)
-    _warn_of_outcome(index, scores, mask)
-    if verbose:
-        inform(f"Rule: {rule.action} features with a score {rule.symbol} {rule.threshold!r}.")
-        inform(f"Kept {np.count_nonzero(mask):,} of {len(index):,} features.")
-    return _Outcome(frame, rule, pd.Series(scores, index), mask).shaped(output)
-
-
-def _refuse_blank_labels(labels: list[Any], index: pd.Index) -> None:
-    if index.hasnans or "" in labels:
-        position = np.argmax(index.isna() | index.isin([""]))
-        raise ValueError(f"The column at position {position} of 'data' has no name. Name it.")
-
-
-def _score(frame: NumericFrame, rule: _Rule) -> Floats:
-    scores = np.empty(len(frame.labels))
-    for positions, values in frame.blocks():
-        scores[positions] = score_columns(values, rule.method, rule.na_rm, len(scores))
-        del values  # Or it would stay in memory while the next block is made.
-    return scores
-
-
-def _warn_of_outcome(index: pd.Index, scores: Floats, mask: Bools) -> None:
-    undefined = np.isnan(scores)
-    if undefined.any():
-        warn(
-            f"{np.count_nonzero(undefined)} feature(s) had undefined scores and cannot be "
-            f"selected: {listed(index[undefined].tolist())}."
-        )
-    if not mask.any():
-        warn("No features meet the selection criteria. Check the threshold against the scores.")
-
-
-class _Outcome(NamedTuple):
-    frame: NumericFrame
-    rule: _Rule
-    scores: pd.Series
-    kept: Bools
-
-    def shaped(self, output: str) -> Any:
-        return {
-            "result": self.result,
-            "matrix": self.matrix,
-            "dt": self.filtered,
-            "data.frame": self.filtered,
-            "mask": self.mask,
-            "indices": self.indices,
-            "names": self.names,
-            "list": self.parts,
-        }[output]()
-
-    def matrix(self) -> Floats:
-        return self.frame.matrix(self.kept)
-
-    def filtered(self) -> Any:
-        return self.frame.frame(self.kept)
-
-    def mask(self) -> pd.Series:
-        return pd.Series(self.kept, self.scores.index)
-
-    def indices(self) -> pd.Series:
-        return pd.Series(np.flatnonzero(self.kept), self.scores.index[self.kept])
-
-    def names(self) -> list[Any]:
-        return list(compress(self.frame.labels, self.kept.tolist()))
-
-    def result(self) -> fs_result:
-        return fs_result(
-            selected=self.names(),
-            scores=self.scores,
-            method=f"unsupervised_{self.rule.method}",
-            details=NamedList(
-                mask=self.mask(),
-                indices=self.indices(),
-                filtered=self.filtered(),
-                threshold=self.rule.threshold,
-                direction=self.rule.direction,
-                action=self.rule.action,
-                n_features=len(self.kept),
-            ),
-        )
-
-    def parts(self) -> NamedList:
-        names = self.names()
-        return NamedList(
-            filtered=self.matrix(),
-            mask=self.mask(),
-            indices=self.indices(),
-            names=names,
-            scores=self.scores,
-            meta=NamedList(
-                self.rule._asdict(), n_input_cols=len(self.kept), n_kept_cols=len(names)
-            ),
-        )
+    return apply_rule(data, rule, left_alone, verbose).shaped(output)
