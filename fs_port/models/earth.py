@@ -9,7 +9,7 @@ from ..rbase.arguments import choice, count, number
 from ..rbase.conditions import listed, quoted, warn
 from ..rbase.design import Design
 from . import earth_input
-from .earth_model import EarthModel, build_model
+from .earth_model import EarthModel, build_model, warn_of_logistic_trouble
 
 _GLM_ITERATIONS = 25  # the default of R's glm
 
@@ -40,7 +40,8 @@ def earth(
         One response or several, matched to ``x`` by position. Two classes give one 0/1 response,
         for the second; more give one each.
     pmethod : {"backward", "none"}
-        Prune by backward elimination, or keep the first ``nprune`` terms.
+        Prune by backward elimination, or keep the first ``nprune`` terms. As in R, ``rss`` and
+        ``gcv`` are either way those of the best subset of that size.
     glm : "binomial" or dict, optional
         Refit the selected terms by logistic regression. ``{"family": "binomial", "maxit": 100}``
         also raises the limit of 25 iterations.
@@ -99,7 +100,7 @@ def earth(
     if n_responses == 1 and responses.values.min() == responses.values.max():
         warn(f"Response {quoted(targets.labels[0])} is constant, so the model is its intercept.")
     problem = prepare(columns, responses.values)
-    return build_model(
+    model = build_model(
         problem,
         fit_mars(problem, degree, options),
         nprune,
@@ -112,6 +113,9 @@ def earth(
         encoder=earth_input.Encoder(design),
         row_labels=predictors.row_labels,
     )
+    if model.logistic is not None:
+        warn_of_logistic_trouble(model.logistic.converged, model.logistic.saturated)
+    return model
 
 
 def checked_options(

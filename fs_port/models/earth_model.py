@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ..display import html
-from ..engines.mars.fit import Fit, Submodel
+from ..engines.mars.fit import Fit
 from ..engines.mars.importance import Importance, importance
-from ..engines.mars.logistic import logistic_refit, probabilities
+from ..engines.mars.logistic import Logistic, logistic_refit, probabilities
 from ..engines.mars.problem import Problem
 from ..engines.mars.terms import basis_matrix
 from ..rbase.arguments import choice, count, number
@@ -59,14 +59,17 @@ class EarthModel:
         Entry k - 1 is for the best subset of k terms.
     termcond : int
         Why the forward pass ended, in R's numbers; printing the model spells it out.
+    logistic : named tuple or None
+        The refit's ``converged``, ``saturated``, ``iterations`` and ``deviance``, by response.
     levels : list or None
         The classes, if the response has any.
     """
 
     _fit: Fit  # without its basis
-    _chosen: Submodel
+    _chosen: Ints
+    _least_squares: Floats
     _chosen_basis: Floats
-    _logistic: Floats | None
+    logistic: Logistic | None
     _terms: list[Term]
     _column_names: Sequence[Hashable]
     _responses: Responses
@@ -85,21 +88,21 @@ class EarthModel:
 
     @property
     def selected_terms(self) -> Ints:
-        return self._chosen.terms.copy()
+        return self._chosen.copy()
 
     @property
     def coefficients(self) -> pd.DataFrame:
-        return self._by_response(self._chosen.coefficients, self._selected_names())
+        return self._by_response(self._least_squares, self._selected_names())
 
     @property
     def glm_coefficients(self) -> pd.DataFrame | None:
-        if self._logistic is None:
+        if self.logistic is None:
             return None
-        return self._by_response(self._logistic, self._selected_names())
+        return self._by_response(self.logistic.coefficients, self._selected_names())
 
     @property
     def fitted_values(self) -> pd.DataFrame:
-        return self._by_response(self._chosen.coefficients @ self._chosen_basis, self._row_labels)
+        return self._by_response(self._least_squares @ self._chosen_basis, self._row_labels)
 
     @property
     def residuals(self) -> pd.DataFrame:
@@ -107,11 +110,11 @@ class EarthModel:
 
     @property
     def rss(self) -> float:
-        return self._chosen.rss
+        return float(self._fit.raw_rss[len(self._chosen) - 1])
 
     @property
     def gcv(self) -> float:
-        return self._chosen.gcv
+        return float(self._fit.raw_gcv[len(self._chosen) - 1])
 
     @property
     def rsq(self) -> float:
@@ -144,7 +147,7 @@ class EarthModel:
 
     def importance(self) -> Importance:
         """The arrays behind `evimp`, in column order."""
-        return importance(self._fit, len(self._chosen.terms), self._chosen.terms)
+        return importance(self._fit, len(self._chosen), self._chosen)
 
     def predict(self, newdata: Any = None, type: str = "link", thresh: float = 0.5) -> Any:
         """Predict new rows, as R's ``predict.earth``.
@@ -187,7 +190,7 @@ class EarthModel:
     def formula(self, digits: int = 7) -> str:
         """The model as an equation per response, with ``digits`` significant digits."""
         digits = count("digits", digits, 1, 17)
-        left = "{}" if self._logistic is None else "logit({})"
+        left = "{}" if self.logistic is None else "logit({})"
         return "\n\n".join(
             earth_terms.formula(left.format(name), self._selected(), row, digits)
             for name, row in zip(self._responses.names, self._own_coefficients(), strict=True)
@@ -221,7 +224,7 @@ class EarthModel:
         api, basis = require_extra("statsmodels.api", "stats"), self.basis()
         r = names.index(wanted)
         y = pd.Series(self._responses.values[r], basis.index, name=str(wanted), copy=True)
-        if self._logistic is None:
+        if self.logistic is None:
             return api.OLS(y, basis).fit(method="qr")
         return api.GLM(y, basis, api.families.Binomial()).fit(self._own_coefficients()[r])
 
@@ -235,12 +238,12 @@ class EarthModel:
         )
 
     def _title(self) -> str:
-        return "earth model" if self._logistic is None else "earth model with a logistic refit"
+        return "earth model" if self.logistic is None else "earth model with a logistic refit"
 
     def _facts(self) -> dict[str, str]:
         used = len({factor.name for term in self._selected() for factor in term})
         return {
-            "Selected": f"{len(self._chosen.terms)} of {len(self._terms)} terms, "
+            "Selected": f"{len(self._chosen)} of {len(self._terms)} terms, "
             f"{used} of {len(self._column_names)} predictors",
             "Forward pass ended": _WHY_IT_ENDED[self.termcond],
             "Least squares fit": f"GCV {self.gcv:.7g}, RSS {self.rss:.7g}, "
@@ -248,11 +251,11 @@ class EarthModel:
         }
 
     def _selected(self) -> list[Term]:
-        return [self._terms[term] for term in self._chosen.terms]
+        return [self._terms[term] for term in self._chosen]
 
     def _selected_names(self) -> list[Hashable]:
         names = earth_terms.r_names(self._terms)
-        return [names[term] for term in self._chosen.terms]
+        return [names[term] for term in self._chosen]
 
     def _expressions(self) -> list[Hashable]:
         return make_unique(earth_terms.expressions(self._selected()))
@@ -262,7 +265,7 @@ class EarthModel:
         return np.array([math.prod(f.scale for f in term) for term in self._selected()], float)
 
     def _final_coefficients(self) -> Floats:
-        return self._chosen.coefficients if self._logistic is None else self._logistic
+        return self._least_squares if self.logistic is None else self.logistic.coefficients
 
     def _own_coefficients(self) -> Floats:
         return self._final_coefficients() / self._units()
@@ -282,7 +285,7 @@ class EarthModel:
         return self._basis_of(encoder.design.matrix(table).T), table.row_labels
 
     def _basis_of(self, columns: Floats) -> Floats:
-        dirs, cuts = self._fit.dirs[self._chosen.terms], self._fit.cuts[self._chosen.terms]
+        dirs, cuts = self._fit.dirs[self._chosen], self._fit.cuts[self._chosen]
         used = np.flatnonzero(dirs.any(axis=0))
         scaled = np.ascontiguousarray(columns[used])
         scaled -= self._center[used, None]
@@ -290,8 +293,8 @@ class EarthModel:
         return basis_matrix(dirs.take(used, axis=1), cuts.take(used, axis=1), scaled)
 
     def _evaluate(self, basis: Floats, kind: str) -> Floats:
-        if self._logistic is not None and kind != "link":
-            return probabilities(self._logistic, basis)
+        if self.logistic is not None and kind != "link":
+            return probabilities(self.logistic.coefficients, basis)
         return self._final_coefficients() @ basis
 
 
@@ -311,22 +314,25 @@ def build_model(
     encoder: Encoder | None = None,
     row_labels: pd.Index | None = None,
 ) -> EarthModel:
-    """Choose the terms of ``fit``, refit them if ``glm`` (with R's warnings) and name everything.
+    """Choose the terms of ``fit``, refit them if ``glm``, and name everything.
 
     ``center`` and ``scale`` are what the problem's columns were standardised by. Without an
     ``encoder``, new rows must hold the encoded columns themselves.
     """
-    chosen = fit.pruned(nprune) if pruned else fit.unpruned(nprune, problem.responses)
-    basis, logistic = fit.basis[chosen.terms], None
-    if glm:
-        refit = logistic_refit(basis, problem.responses, max_iterations)
-        warn_of_logistic_trouble(refit.converged, refit.saturated)
-        logistic = refit.coefficients
+    if pruned:
+        chosen = fit.selected(fit.best_size(nprune))
+        coefficients = fit.coefficients(len(chosen))
+    else:
+        chosen = np.arange(len(fit.dirs))[:nprune]
+        coefficients = fit.leading_coefficients(len(chosen), problem.responses)
+    basis = fit.basis[chosen]
+    logistic = logistic_refit(basis, problem.responses, max_iterations) if glm else None
     center = np.zeros(len(column_names)) if center is None else center
     scale = np.ones(len(column_names)) if scale is None else scale
     return EarthModel(
         fit._replace(basis=np.empty((len(fit.basis), 0))),
         chosen,
+        coefficients,
         basis,
         logistic,
         _describe_terms(fit, problem.ascending, column_names, center, scale),

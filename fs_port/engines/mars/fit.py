@@ -39,15 +39,6 @@ class Options(NamedTuple):
 DEFAULTS = Options()
 
 
-class Submodel(NamedTuple):
-    """Some of a fit's terms, ascending, and their least squares fit."""
-
-    terms: Ints
-    coefficients: Floats  # a row per response
-    rss: float
-    gcv: float
-
-
 class Fit(NamedTuple):
     """All terms of the forward pass, and the best subset of each size (entry k - 1 for size k)."""
 
@@ -55,12 +46,11 @@ class Fit(NamedTuple):
     cuts: Floats
     basis: Floats
     termcond: int
-    same_at_higher_degree: bool
     subsets: Bools
     slopes: Floats
     raw_rss: Floats
     raw_gcv: Floats
-    inflation: Floats  # GCV over RSS
+    same_at_higher_degree = False
 
     @property
     def rss(self) -> Floats:
@@ -84,20 +74,11 @@ class Fit(NamedTuple):
         """The least squares coefficients of those terms, a row per response."""
         return self.slopes[size - 1, :, :size].copy()
 
-    def pruned(self, nprune: int | None) -> Submodel:
-        """The subset with the lowest GCV."""
-        size = self.best_size(nprune)
-        rss, gcv = self.raw_rss.item(size - 1), self.raw_gcv.item(size - 1)
-        return Submodel(self.selected(size), self.coefficients(size), rss, gcv)
-
-    def unpruned(self, nprune: int | None, responses: Floats) -> Submodel:
-        """The first ``nprune`` terms of the forward pass."""
-        basis = self.basis[:nprune]
-        units, triangle = np.linalg.qr(basis.T)
-        coefficients = np.linalg.solve(triangle, units.T @ responses.T).T.copy()
-        rss = float(np.square(responses - coefficients @ basis).sum())
-        gcv = rss * self.inflation.item(len(basis) - 1)
-        return Submodel(np.arange(len(basis)), coefficients, rss, gcv)
+    def leading_coefficients(self, size: int, responses: Floats) -> Floats:
+        """The same for the first ``size`` terms of the forward pass, unpruned."""
+        units, triangle = np.linalg.qr(self.basis[:size].T)
+        coefficients: Floats = np.linalg.solve(triangle, units.T @ responses.T).T
+        return coefficients
 
 
 def fit_mars(problem: Problem, degree: int, options: Options = DEFAULTS) -> Fit:
@@ -116,9 +97,8 @@ def fit_mars(problem: Problem, degree: int, options: Options = DEFAULTS) -> Fit:
     loadings *= problem.scale
     loadings[0] = problem.means * coordinates[0, 0]
     path = prune(coordinates, loadings, rss * problem.scale**2, n, penalty)
-    same = degree > 1 and not progress["degree_mattered"]
     termcond = int(progress["termcond"])
-    return Fit(model.dirs[kept], model.cuts[kept], model.basis[kept], termcond, same, *path)
+    return Fit(model.dirs[kept], model.cuts[kept], model.basis[kept], termcond, *path)
 
 
 def _independent_terms(

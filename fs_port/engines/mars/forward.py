@@ -10,11 +10,12 @@ from .rules import (
     GOOD_FIT,
     NO_ROOM,
     RUNNING,
+    is_contested,
     rejection,
     reorder_queue,
     rss_after,
 )
-from .search import absorb_directions, list_pairs, make_room
+from .search import absorb_directions, challenge_lead, list_pairs, make_room
 from .state import (
     Entries,
     Knots,
@@ -29,7 +30,7 @@ from .state import (
     new_search,
 )
 from .terms import LINEAR, hinge
-from .ties import CONTENDING, Referee
+from .ties import Referee
 from .vectors import dot, lean_kernel, lean_step, multiply, orthonormalise, subtract_multiple
 
 # Why the kernel hands back to Python. It pauses so that Ctrl-C is noticed.
@@ -45,7 +46,7 @@ def forward_pass(problem: Problem, rules: Records) -> tuple[Model, Record]:
     chosen = rules[0]
     capacity = int(chosen["nk"]) + 1
     x = Predictors(problem.columns, problem.order, problem.ascending)
-    model, search = new_model(problem, capacity), new_search(rules, capacity, len(x.columns))
+    model, search = new_model(problem, capacity), new_search(problem, rules, capacity)
     n_parents = capacity if chosen["degree"] > 1 else 1
     pool = new_pool(problem, n_parents, int(chosen["closest_knots"]))
     referee = None
@@ -75,16 +76,18 @@ def _advance(
         index = search.queue[progress.cursor]
         slot = search.slots[index]
         if slot.term < 0 or slot.degree >= rules.degree:
-            progress.degree_mattered |= slot.term >= 0
             progress.cursor += 1
             continue
-        if slot.seen == 0:
-            make_room(search, entries, knots, x.columns.shape)
-            list_pairs(x, model, search, entries, knots, scratch, slot)
-            slot.listed_at = progress.n_terms
-        slot.gain, slot.stamp = -1.0, progress.next_slot
-        absorb_directions(model, search, entries, knots, scratch, index)
-        progress.cursor += slot.seen == len(knots.with_response) + progress.n_terms
+        offer = search.history[progress.next_slot // 2, index]
+        if not offer.is_known or is_contested(offer):  # the referee needs fresh pairs
+            if slot.seen == 0:
+                make_room(search, entries, knots, x.columns.shape)
+                list_pairs(x, model, search, entries, knots, scratch, slot)
+            offer.slot, offer.gain, offer.runner_up = index, 0.0, 0.0
+            absorb_directions(model, search, entries, knots, scratch, offer)
+        if offer.is_known:
+            challenge_lead(search, offer)
+            progress.cursor += 1
     return _PAUSED
 
 
@@ -102,7 +105,7 @@ def _start(model: Model, search: Search) -> None:
 @lean_step
 def _is_tied(rules: Record, progress: Record, lead: Record, n_rows: int) -> bool:
     """Whether the lead is too close to call, unless the step is discarded whoever wins."""
-    if lead.gain == 0.0 or lead.runner_up < CONTENDING * lead.gain:
+    if not is_contested(lead):
         return False
     with_one = rejection(rules, progress, lead.gain, np.int64(1), n_rows)
     with_two = rejection(rules, progress, lead.gain, np.int64(2), n_rows)
@@ -117,6 +120,9 @@ def _take_step(x: Predictors, model: Model, search: Search) -> None:
     progress.termcond = rejection(rules, progress, lead.gain, n_added, x.columns.shape[1])
     if progress.termcond != RUNNING:
         return
+    if lead.is_linear:
+        lead.cut = x.ascending[lead.predictor, 0]
+    _record_step(search.history[progress.next_slot // 2 :], lead)
     parent = search.slots[lead.slot]
     alone = lead.slot == 0 and (progress.n_terms == 1 or lead.predictor == progress.sole_predictor)
     progress.sole_predictor = lead.predictor if alone else -1
@@ -142,13 +148,27 @@ def _take_step(x: Predictors, model: Model, search: Search) -> None:
 
 
 @lean_step
+def _record_step(history: Records, lead: Record) -> None:
+    """Note the step in the first row of ``history``; if it is a new one, forget the later rows."""
+    taken = history[0, -1]
+    same_pair = (taken.slot == lead.slot) & (taken.predictor == lead.predictor)
+    same_knot = (taken.is_linear == lead.is_linear) & (taken.cut == lead.cut)
+    if taken.is_known and not same_pair & same_knot:
+        for step in range(1, len(history)):
+            for index in range(history.shape[1]):
+                history[step, index].is_known = False
+    history[0, -1] = lead
+    taken.is_known = True
+
+
+@lean_step
 def _write_term(
     x: Predictors, model: Model, lead: Record, parent: int, term: int, sign: int
 ) -> None:
     for j in range(len(x.columns)):
         model.dirs[term, j], model.cuts[term, j] = model.dirs[parent, j], model.cuts[parent, j]
     direction = LINEAR if lead.is_linear else sign
-    cut = x.ascending[lead.predictor, 0] if lead.is_linear else lead.cut
+    cut = lead.cut
     model.dirs[term, lead.predictor], model.cuts[term, lead.predictor] = direction, cut
     values, inherited, column = model.basis[term], model.basis[parent], x.columns[lead.predictor]
     for i in range(values.size):

@@ -1,17 +1,19 @@
 """The data of a fit, sorted and standardised once and shared by every degree."""
 
 import math
-from typing import NamedTuple, TypeAlias
+from collections.abc import Hashable
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rbase.arrays import Bools, Floats, Ints
+from ...rbase.arrays import Floats, Ints
 from .vectors import dot, lean_kernel, multiply
 
 Order: TypeAlias = NDArray[np.int32]
 
 _CACHE_LINE = 64
+_CELLS_IN_CACHE = 16_000
 
 
 class Workspace:
@@ -40,6 +42,7 @@ class Problem(NamedTuple):
     scale: float
     null_rss: float  # of the standardised responses, with earth's floor
     workspace: Workspace
+    histories: dict[Hashable, Any]  # what earlier passes found, for passes with like options
 
 
 def prepare(
@@ -49,62 +52,49 @@ def prepare(
     workspace: Workspace | None = None,
 ) -> Problem:
     """Sort and standardise. ``order`` is a hint, mended where it is wrong or not stable."""
-    order = sort_order(columns) if order is None else order.copy()
-    ascending = np.empty_like(columns)
-    scratch = np.empty((2, columns.shape[1]), np.uint32)
-    unsorted = np.empty(len(columns), np.bool_)
-    if _settle_ties(columns, order, ascending, unsorted, scratch):
-        order[unsorted] = sort_order(columns[unsorted])
-        _settle_ties(columns, order, ascending, unsorted, scratch)
+    order, ascending = _mended(columns, _rough_order(columns) if order is None else order.copy())
     standardised, means = np.empty_like(responses), np.empty(len(responses))
     scale, null_rss = _standardise(responses, standardised, means)
     workspace = workspace or Workspace()
     return Problem(
-        columns, responses, order, ascending, standardised, means, scale, null_rss, workspace
+        columns, responses, order, ascending, standardised, means, scale, null_rss, workspace, {}
     )
 
 
 def sort_order(columns: Floats) -> Order:
-    """Each column's ascending order. Mending ties later is faster than NumPy's stable sort."""
+    """Each column's stable ascending order."""
+    return _mended(columns, _rough_order(columns))[0]
+
+
+def _rough_order(columns: Floats) -> Order:
+    """Sort the values with the row number in their last bits: far faster than ``argsort``."""
     order = np.empty(columns.shape, np.int32)
-    for column, rows in zip(columns, order, strict=True):
-        rows[:] = column.argsort()
+    rows, row_bits = np.arange(columns.shape[1]), (1 << columns.shape[1].bit_length()) - 1
+    batch = 1 + _CELLS_IN_CACHE // columns.shape[1]
+    for first in range(0, len(columns), batch):
+        keys = columns[first : first + batch].view(np.int64) & ~row_bits
+        keys |= rows
+        keys.view(np.float64).sort()
+        np.bitwise_and(keys, row_bits, out=order[first : first + batch], casting="unsafe")
     return order
 
 
-def subset_order(order: Order, rows: Ints) -> Order:
-    """An ascending order of ``columns[:, rows]``, from that of ``columns``. Rows may repeat."""
-    subset = np.empty(len(order) * len(rows) + 1, np.int32)
-    first_copy, next_copy = np.full((2, max(order.shape[1], len(rows) + 1)), -1, np.int32)
-    _filter_order(order, rows, first_copy, next_copy, subset)
-    return subset[:-1].reshape(len(order), len(rows))
-
-
-@lean_kernel
-def _filter_order(
-    order: Order, rows: Ints, first_copy: Order, next_copy: Order, subset: Order
-) -> None:
-    for copy in range(rows.size - 1, -1, -1):
-        next_copy[copy + 1] = first_copy[rows[copy]]  # one place up, so that -1 leads to -1
-        first_copy[rows[copy]] = copy
-    count = 0
-    for j in range(len(order)):
-        for row in order[j]:
-            copy = subset[np.uint64(count)] = first_copy[np.uint32(row)]
-            count += copy >= 0
-            while (copy := next_copy[np.uint32(copy + 1)]) >= 0:
-                subset[np.uint64(count)] = copy
-                count += 1
+def _mended(columns: Floats, order: Order) -> tuple[Order, Floats]:
+    """The stable order, made in place from a rough one, and the values in that order."""
+    ascending, scratch = np.empty_like(columns), np.empty((2, columns.shape[1]), np.uint32)
+    j = 0
+    while (j := _settle_ties(columns, order, ascending, j, scratch)) < len(columns):
+        order[j] = order[j][ascending[j].argsort(kind="stable")]  # quick on a nearly sorted column
+    return order, ascending
 
 
 @lean_kernel
 def _settle_ties(
-    columns: Floats, order: Order, ascending: Floats, unsorted: Bools, scratch: Ints
-) -> bool:
-    """Put equal values in row order and fill ``ascending``. True if some order is no sort."""
+    columns: Floats, order: Order, ascending: Floats, first: int, scratch: Ints
+) -> int:
+    """Fill ``ascending`` and put equal values in row order. Stops at an unsorted column."""
     run_of_row, next_place = scratch[0], scratch[1]
-    any_unsorted = False
-    for j in range(len(columns)):
+    for j in range(first, len(columns)):
         rows, values = order[j], ascending[j]
         for i in range(rows.size):
             values[i] = columns[j, np.uint32(rows[i])]
@@ -112,9 +102,9 @@ def _settle_ties(
         for i in range(rows.size - 1):
             falls |= values[i + 1] < values[i]
             swapped |= (values[i + 1] == values[i]) & (rows[i + 1] < rows[i])
-        unsorted[j] = falls
-        any_unsorted |= falls
-        if swapped and not falls:
+        if falls:
+            return j
+        if swapped:
             run = 0
             for i in range(rows.size):
                 run = run if values[i] == values[run] else i
@@ -123,7 +113,7 @@ def _settle_ties(
             for row in range(rows.size):
                 rows[next_place[run_of_row[row]]] = row
                 next_place[run_of_row[row]] += 1
-    return any_unsorted
+    return len(columns)
 
 
 @lean_kernel

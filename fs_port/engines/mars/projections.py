@@ -3,12 +3,14 @@
 import numpy as np
 
 from ...rbase.arrays import Floats
-from .lanes import Lanes, if_less, largest, load, store, store_column, zeros
+from ..lanes import Lanes, largest, load_block, spreader, store_block, store_column, where_above
 from .state import KNOT_BLOCK, Entries, Indices, Knots, Record, Scratch
 from .vectors import lean_step
 
 #: What `score_knots` gives a knot that may not be chosen.
 RULED_OUT = -1.0
+
+_knot_lanes = spreader(KNOT_BLOCK, fused=True)
 
 
 @lean_step
@@ -32,7 +34,7 @@ def sweep(zero: Lanes, entries: Entries, knots: Knots, pair: Record, scratch: Sc
     for k in range(pair.n_knots):
         run_slope = run_product = zero
         while start < ends[k]:
-            weight = load(scratch.weights, rows[start], zero)
+            weight = load_block(scratch.weights, rows[start], zero)
             run_slope = run_slope + weight
             run_product = run_product + weight * values[start]
             start += np.uint64(1)
@@ -45,25 +47,29 @@ def sweep(zero: Lanes, entries: Entries, knots: Knots, pair: Record, scratch: Sc
 @lean_step
 def set_response(products: Floats, with_response: Floats, pair: Record) -> None:
     """Start a response's sums from the hinges' products with its residual."""
-    first, quad = pair.first_knot // KNOT_BLOCK, zeros(KNOT_BLOCK)
+    first, quad = pair.first_knot // KNOT_BLOCK, _knot_lanes(0.0, np.float64)
     for block in range(pair.n_knots // KNOT_BLOCK):
-        store(with_response, first + block, load(products, block, quad))
+        store_block(with_response, first + block, load_block(products, block, quad))
 
 
 @lean_step
 def project_out(products: Floats, loadings: Floats, knots: Knots, pair: Record) -> None:
     """Take a unit vector out of the sums, given its products with the hinges and responses."""
-    first, quad = pair.first_knot // KNOT_BLOCK, zeros(KNOT_BLOCK)
+    first, quad = pair.first_knot // KNOT_BLOCK, _knot_lanes(0.0, np.float64)
     n_blocks, on_linear = pair.n_knots // KNOT_BLOCK, products[pair.n_knots - 1]
     for block in range(n_blocks):
-        product, at = load(products, block, quad), first + block
-        store(knots.squares, at, load(knots.squares, at, quad) - product * product)
-        store(knots.with_linear, at, load(knots.with_linear, at, quad) - product * on_linear)
+        product, at = load_block(products, block, quad), first + block
+        store_block(knots.squares, at, load_block(knots.squares, at, quad) - product * product)
+        store_block(
+            knots.with_linear, at, load_block(knots.with_linear, at, quad) - product * on_linear
+        )
     for r in range(loadings.size):
         sums, loading = knots.with_response[r], loadings[r]
         for block in range(n_blocks):
             at = first + block
-            store(sums, at, load(sums, at, quad) - load(products, block, quad) * loading)
+            store_block(
+                sums, at, load_block(sums, at, quad) - load_block(products, block, quad) * loading
+            )
 
 
 @lean_step
@@ -71,7 +77,7 @@ def score_knots(
     knots: Knots, pair: Record, with_linear: bool, tolerance: float, cap: float, gains: Floats
 ) -> tuple[float, float]:
     """Fill ``gains`` with each knot's drop in RSS. Returns the linear term's and their largest."""
-    first, quad = pair.first_knot // KNOT_BLOCK, zeros(KNOT_BLOCK)
+    first, quad = pair.first_knot // KNOT_BLOCK, _knot_lanes(0.0, np.float64)
     last = np.uint64(pair.first_knot + pair.n_knots - 1)
     inverse = 1.0 / knots.squares[last] if with_linear else 0.0
     linear = 0.0
@@ -80,16 +86,18 @@ def score_knots(
     best = quad + RULED_OUT
     for block in range(pair.n_knots // KNOT_BLOCK):
         at = first + block
-        overlap = load(knots.with_linear, at, quad)
+        overlap = load_block(knots.with_linear, at, quad)
         share = overlap * inverse
-        squares = load(knots.squares, at, quad) - overlap * share
+        squares = load_block(knots.squares, at, quad) - overlap * share
         explained = quad
         for r in range(len(knots.with_response)):
-            product = load(knots.with_response[r], at, quad) - share * knots.with_response[r, last]
+            product = (
+                load_block(knots.with_response[r], at, quad) - share * knots.with_response[r, last]
+            )
             explained = explained + product * product
         gain = explained / squares + linear
-        gain = if_less(load(knots.spread, at, quad) * tolerance, squares, gain, RULED_OUT)
-        gain = if_less(gain, cap, gain, RULED_OUT)
-        store(gains, block, gain)
-        best = if_less(best, gain, gain, best)
+        gain = where_above(squares, load_block(knots.spread, at, quad) * tolerance, gain, RULED_OUT)
+        gain = where_above(cap, gain, gain, RULED_OUT)
+        store_block(gains, block, gain)
+        best = where_above(gain, best, gain, best)
     return linear, largest(best)

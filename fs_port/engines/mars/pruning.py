@@ -26,7 +26,6 @@ class Path(NamedTuple):
     slopes: Floats  # (size, response, place among the subset's terms)
     rss: Floats
     gcv: Floats
-    inflation: Floats  # GCV over RSS
 
 
 class _Remaining(NamedTuple):
@@ -44,7 +43,9 @@ def prune(coordinates: Floats, loadings: Floats, rss: float, n_rows: int, penalt
     ``loadings`` are the responses' coordinates (used up here) and ``rss`` is what they leave.
     """
     size, r = loadings.shape
-    path = Path(np.zeros((size, size), np.bool_), np.empty((size, r, size)), *np.empty((3, size)))
+    path = Path(
+        np.zeros((size, size), np.bool_), np.empty((size, r, size)), np.empty(size), np.empty(size)
+    )
     left = _Remaining(np.arange(size), np.zeros((size, size)), loadings, np.empty((r, size)))
     _eliminate(coordinates, left, rss, n_rows, penalty, path)
     return path
@@ -67,7 +68,6 @@ def _eliminate(
         if path.rss[k] < _EXACT_FIT * path.rss[0]:
             path.rss[k] = 0.0
         path.gcv[k] = generalised_cross_validation(path.rss[k], k + 1, n_rows, penalty)
-        path.inflation[k] = generalised_cross_validation(1.0, k + 1, n_rows, penalty)
 
 
 @lean_step

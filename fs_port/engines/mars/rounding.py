@@ -12,9 +12,9 @@ import numpy as np
 from ...rbase.arrays import Floats
 from ...rbase.compiled import fma
 from .problem import Order
-from .rules import MIN_LINEAR_SQUARES, knot_tolerance, may_be_new_form
+from .rules import knot_tolerance
 from .spans import parent_spans
-from .state import Predictors, Record, Search
+from .state import Record, Records, Search
 from .vectors import lean_kernel, lean_step
 
 
@@ -78,8 +78,8 @@ def _add_multiple(target: Floats, factor: float, source: Floats) -> None:
         target[i] += factor * source[i]
 
 
-@lean_step
-def _orthonormalise(replay: Replay, search: Search, index: int, min_squares: float) -> bool:
+@lean_kernel
+def replay_unit(replay: Replay, slots: Records, index: int, min_squares: float) -> bool:
     """One pass of Gram-Schmidt on the unit in slot ``index``. False if too little is left."""
     unit = replay.units[index]
     if index == 1:
@@ -87,7 +87,7 @@ def _orthonormalise(replay: Replay, search: Search, index: int, min_squares: flo
         for i in range(unit.size):
             unit[i] -= mean
     for other in range(index if index > 1 else 0):
-        if search.slots[other].term >= 0:
+        if slots[other].term >= 0:
             _add_multiple(unit, -_dot(replay.units[other], unit), replay.units[other])
     squares = _dot(unit, unit)
     usable = squares > min_squares
@@ -110,12 +110,16 @@ def _hinge_gain(replay: Replay, products: Floats, spread: float, tolerance: floa
     return gain
 
 
-@lean_step
-def _walk_knots(
+@lean_kernel
+def replay_knots(
     replay: Replay, search: Search, parent: Floats, order: Order, x: Floats, best: Record
 ) -> None:
-    """Try the knots from the top down against ``best``, which holds the linear term."""
-    progress, linear = search.progress[0], best.gain
+    """Put R's best candidate in ``best``, which names the parent and says if the form is new."""
+    progress, linear = search.progress[0], 0.0
+    for r in range(len(replay.responses) if best.is_new_form else 0):
+        loading = _dot(replay.responses[r], replay.units[progress.next_slot])
+        linear += loading * loading
+    best.gain, best.is_linear = linear, True
     spans = parent_spans((search.pairs.shape[1], x.size), search.rules[0], search.slots[best.slot])
     width, tolerance = (
         progress.next_slot + best.is_new_form,
@@ -140,36 +144,3 @@ def _walk_knots(
             gain = linear + _hinge_gain(replay, products, moments.spread, tolerance)
             if best.gain < gain < progress.gain_cap:
                 best.gain, best.cut, best.is_linear = gain, x[i], False
-
-
-@lean_kernel
-def replay_term(replay: Replay, search: Search, index: int) -> None:
-    """Extend R's basis with the term that has been put in slot ``index`` of ``units``."""
-    _orthonormalise(replay, search, index, 0.0)
-
-
-@lean_kernel
-def replay_pair(
-    replay: Replay, search: Search, x: Predictors, parent: Floats, best: Record
-) -> None:
-    """Fill in ``best``, which names a slot and a predictor, with R's best candidate there."""
-    progress, j = search.progress[0], best.predictor
-    candidate = replay.units[progress.next_slot]
-    best.gain, best.is_linear, best.is_new_form = 0.0, True, False
-    if may_be_new_form(progress, best.slot, j):
-        for i in range(parent.size):
-            candidate[i] = x.columns[j, i] * parent[i]
-        best.is_new_form = _orthonormalise(replay, search, progress.next_slot, MIN_LINEAR_SQUARES)
-        for r in range(len(replay.responses)):
-            loading = _dot(replay.responses[r], candidate)
-            best.gain += loading * loading
-    _walk_knots(replay, search, parent, x.order[j], x.ascending[j], best)
-
-
-@lean_kernel
-def centre_responses(replay: Replay) -> None:
-    """Fill in ``centred``."""
-    for r in range(len(replay.responses)):
-        mean = _mean(replay.responses[r])
-        for i in range(replay.responses.shape[1]):
-            replay.centred[r, i] = replay.responses[r, i] - mean

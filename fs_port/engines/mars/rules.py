@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from .state import Record, Search
 from .vectors import lean_step
 
@@ -9,6 +11,9 @@ from .vectors import lean_step
 MIN_LINEAR_SQUARES = 0.01
 #: Sums of squares and changes in R-squared under this are 0.
 NEGLIGIBLE = 1e-10
+
+#: Gains above this share of the best one are too close to call without R's rounding.
+CONTENDING = 1.0 - 1e-8
 
 #: Why the pass ended: earth's `termcond`.
 RUNNING, NO_ROOM, GRSQ_INFINITE, GRSQ_LOW, SMALL_GAIN, GOOD_FIT, NO_GAIN, FULL = range(8)
@@ -22,15 +27,15 @@ def generalised_cross_validation(rss: float, n_terms: int, n_rows: int, penalty:
 
 
 @lean_step
-def may_be_new_form(progress: Record, slot: int, predictor: int) -> bool:
-    """False while every term uses just this predictor: earth then tries single hinges only."""
-    return slot != 0 or predictor != progress.sole_predictor
-
-
-@lean_step
 def knot_tolerance(progress: Record, is_new_form: bool) -> float:
     """The share of a hinge's variance that must be new to the basis."""
     return 0.01 if progress.next_slot + is_new_form < 15 else 1e-5
+
+
+@lean_step
+def is_contested(lead: Record) -> bool:
+    """Whether the runner-up is as good as the best candidate, to within rounding."""
+    return bool(lead.runner_up > CONTENDING * lead.gain)
 
 
 @lean_step
@@ -46,7 +51,9 @@ def rejection(rules: Record, progress: Record, gain: float, n_added: int, n_rows
         return RUNNING if gain > 0.0 else NO_GAIN
     rss = rss_after(progress.rss, gain)
     gcv = generalised_cross_validation(rss, progress.n_terms + n_added, n_rows, rules.penalty)
-    grsq = 1.0 - gcv / generalised_cross_validation(rules.null_rss, 1, n_rows, rules.penalty)
+    grsq = 1.0 - gcv / generalised_cross_validation(
+        rules.null_rss, np.int64(1), n_rows, rules.penalty
+    )
     if grsq < -10.0:
         return GRSQ_INFINITE if grsq < -1000.0 else GRSQ_LOW
     rise = (progress.rss - rss) / rules.null_rss

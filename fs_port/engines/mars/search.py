@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...rbase.arrays import Floats
+from ..lanes import spreader
 from .knots import (
     list_falling_rows,
     list_parent_rows,
@@ -11,9 +12,8 @@ from .knots import (
     place_linear_term,
     place_top_knots,
 )
-from .lanes import zeros
 from .projections import project_out, score_knots, set_response, sweep, weigh_directions
-from .rules import MIN_LINEAR_SQUARES, knot_tolerance, may_be_new_form
+from .rules import MIN_LINEAR_SQUARES, knot_tolerance
 from .spans import parent_spans
 from .state import (
     KNOT_BLOCK,
@@ -32,6 +32,8 @@ from .vectors import lean_step
 # A residual sum of squares under this share of the whole is what subtraction left of zero.
 _ROUNDING_SHARE = 1e-12
 
+_narrow_lanes, _wide_lanes = spreader(NARROW, fused=True), spreader(WIDE, fused=True)
+
 
 @lean_step
 def list_pairs(
@@ -45,7 +47,7 @@ def list_pairs(
 ) -> None:
     """List the parent's rows, and the knots of each predictor that it lacks."""
     progress, parent = search.progress[0], model.basis[slot.term]
-    slot.first_entry = progress.entries_used
+    slot.first_entry, slot.listed_at = progress.entries_used, progress.n_terms
     list_parent_rows(parent, slot, entries, scratch.local_row)
     progress.entries_used += slot.n_rows
     weights = entries.value[slot.first_entry : progress.entries_used]
@@ -81,49 +83,63 @@ def make_room(search: Search, entries: Entries, knots: Knots, shape: tuple[int, 
 
 
 @lean_step
-def _offer(lead: Record, gain: float) -> bool:
-    """Whether ``gain`` takes the lead; the earlier candidate keeps it on a tie."""
-    lead.runner_up = max(lead.runner_up, min(gain, lead.gain))
-    if gain <= lead.gain:
+def _beats(best: Record, gain: float) -> bool:
+    """Whether ``gain`` is the new best; the earlier candidate wins a tie."""
+    best.runner_up = max(best.runner_up, min(gain, best.gain))
+    if gain <= best.gain:
         return False
-    lead.gain = gain
+    best.gain = gain
     return True
 
 
 @lean_step
+def challenge_lead(search: Search, offer: Record) -> None:
+    """Set a parent's best candidate against the lead, and note its gain for the queue."""
+    lead, slot = search.lead[0], search.slots[offer.slot]
+    slot.gain = offer.gain if slot.degree < search.pairs.shape[1] else -1.0
+    slot.stamp = search.progress[0].next_slot
+    runner_up = max(max(lead.runner_up, offer.runner_up), min(lead.gain, offer.gain))
+    if offer.gain > lead.gain:
+        search.lead[0] = offer
+    lead.runner_up = runner_up
+
+
+@lean_step
 def score_pair(
-    progress: Record, lead: Record, knots: Knots, pair: Record, who: tuple[int, int], gains: Floats
+    progress: Record, best: Record, knots: Knots, pair: Record, predictor: int, gains: Floats
 ) -> None:
-    """Note the best gain of the pair ``who``, a slot and a predictor, and challenge the lead."""
+    """Note the pair's best gain, and set its candidates against the parent's best so far."""
     squares = knots.squares[pair.first_knot + pair.n_knots - 1]
     floor = max(MIN_LINEAR_SQUARES, _ROUNDING_SHARE * pair.linear_squares)
-    is_new_form = squares > floor and may_be_new_form(progress, who[0], who[1])
+    is_new_form = (squares > floor) & ((best.slot != 0) | (predictor != progress.sole_predictor))
     tolerance = knot_tolerance(progress, is_new_form)
     linear, hinge = score_knots(knots, pair, is_new_form, tolerance, progress.gain_cap, gains)
     pair.gain = max(linear, hinge)
-    if pair.gain <= lead.gain:
-        _offer(lead, pair.gain)
+    if pair.gain <= best.gain:
+        _beats(best, pair.gain)
         return
-    lead.slot, lead.predictor = who
-    lead.is_new_form, lead.is_linear = is_new_form, _offer(lead, linear)
+    best.predictor = predictor
+    best.is_new_form, best.is_linear = is_new_form, _beats(best, linear)
     for k in range(pair.n_knots):
-        if gains[k] > lead.runner_up and _offer(lead, gains[k]):
-            lead.cut, lead.is_linear = knots.cut[pair.first_knot + k], False
+        if gains[k] > best.runner_up and _beats(best, gains[k]):
+            best.cut, best.is_linear = knots.cut[pair.first_knot + k], False
 
 
 @lean_step
 def absorb_directions(
-    model: Model, search: Search, entries: Entries, knots: Knots, scratch: Scratch, index: int
+    model: Model, search: Search, entries: Entries, knots: Knots, scratch: Scratch, offer: Record
 ) -> None:
     """Sweep the parent's pairs with the next directions it has not seen; after the last, score.
 
     A parent that starts afresh sees the current residuals first, so only the directions added
     after that (``listed_at``) change its products with the responses.
     """
-    slot, progress, n_responses = search.slots[index], search.progress[0], len(knots.with_response)
+    slot, progress = search.slots[offer.slot], search.progress[0]
+    n_responses = len(knots.with_response)
     first, available = slot.seen, n_responses + progress.n_terms
     width = NARROW if available - first <= NARROW else WIDE
     slot.seen = min(first + width, available)
+    offer.is_known = slot.seen == available
     own = slice(slot.first_entry, slot.first_entry + slot.n_rows)
     directions = model.directions[first : slot.seen]
     weigh_directions(directions, entries.row[own], entries.value[own], width, scratch.weights)
@@ -132,9 +148,9 @@ def absorb_directions(
         if pair.n_knots == 0:
             continue
         if width == NARROW:
-            sweep(zeros(NARROW), entries, knots, pair, scratch)
+            sweep(_narrow_lanes(0.0, np.float64), entries, knots, pair, scratch)
         else:
-            sweep(zeros(WIDE), entries, knots, pair, scratch)
+            sweep(_wide_lanes(0.0, np.float64), entries, knots, pair, scratch)
         for lane in range(slot.seen - first):
             products, term = scratch.products[lane], first + lane - n_responses
             if term < 0:
@@ -142,6 +158,5 @@ def absorb_directions(
             else:
                 loadings = model.loadings[term][: n_responses if term >= slot.listed_at else 0]
                 project_out(products, loadings, knots, pair)
-        if slot.seen == available:
-            score_pair(progress, search.lead[0], knots, pair, (index, j), scratch.gains)
-            slot.gain = max(slot.gain, pair.gain)
+        if offer.is_known:
+            score_pair(progress, offer, knots, pair, j, scratch.gains)

@@ -27,14 +27,14 @@ def _record(floats: str, integers: str) -> np.dtype[np.void]:
 
 #: The options of a pass, with the automatic ones filled in.
 RULES = _record("penalty thresh null_rss", "degree nk minspan endspan fast_k closest_knots")
-#: Where the pass stands. `sole_predictor` is the one predictor that all terms use, or -1.
+#: Where the pass stands. `sole_predictor` is the one predictor that all terms use, or -1: under
+#: the intercept earth does not count it as a new form, and tries only single hinges of it.
 PROGRESS = _record(
     "rss gain_cap",
-    "n_terms next_slot queue_length cursor sole_predictor degree_mattered termcond "
-    "entries_used knots_used",
+    "n_terms next_slot queue_length cursor sole_predictor termcond entries_used knots_used",
 )
-#: The best candidate of the current step, and the gain of the next best.
-LEAD = _record("gain runner_up cut", "slot predictor is_linear is_new_form")
+#: The best candidate of a step or of one parent, and the gain of the next best.
+LEAD = _record("gain runner_up cut", "slot predictor is_linear is_new_form is_known")
 #: A step takes two slots even if it adds one term; the other is dead, with `term` -1.
 #: `seen` counts the directions in its kept projections, and its own rows start at `first_entry`.
 SLOT = _record("gain", "term degree stamp rank seen listed_at first_entry n_rows n_positive")
@@ -71,6 +71,9 @@ class Search(NamedTuple):
     slots: Records
     queue: Ints
     pairs: Records  # by term and predictor
+    # By step, each slot's best candidate and then the one taken. A pass at another degree reuses
+    # them for as long as it takes the same steps.
+    history: Records
 
 
 class Entries(NamedTuple):
@@ -117,15 +120,19 @@ def new_model(problem: Problem, capacity: int) -> Model:
     )
 
 
-def new_search(rules: Records, capacity: int, n_predictors: int) -> Search:
+def new_search(problem: Problem, rules: Records, capacity: int) -> Search:
     """Bookkeeping for ``capacity`` slots."""
+    alike = (capacity, rules["minspan"].item(), rules["endspan"].item())
+    if alike not in problem.histories:
+        problem.histories[alike] = np.zeros((capacity // 2, capacity + 1), LEAD)
     return Search(
         rules,
         np.zeros(1, PROGRESS),
         np.zeros(1, LEAD),
         np.zeros(capacity, SLOT),
         np.zeros(capacity, np.int64),
-        np.empty((capacity, n_predictors), PAIR),
+        np.empty((capacity, len(problem.columns)), PAIR),
+        problem.histories[alike],
     )
 
 
