@@ -26,9 +26,14 @@ def run_jobs(
 
         workers = min(n_cores, max(joblib.cpu_count(), 2))
         parallel = joblib.Parallel(workers, prefer="threads", return_as="generator")
-        results = parallel(joblib.delayed(function)(*job) for job in jobs)
+        results = parallel(joblib.delayed(_run)(function, job) for job in jobs)
     if progress is not None:
         from tqdm.auto import tqdm
 
         results = tqdm(results, progress, total=len(jobs) if isinstance(jobs, Sized) else total)
     return iter(results)
+
+
+def _run(function: Callable[..., Result], job: tuple[Any, ...]) -> Result:
+    """A job travels whole: Dask would keep bare arrays on one worker, and lose them with it."""
+    return function(*job)
