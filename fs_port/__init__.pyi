@@ -15,6 +15,7 @@ from .rbase.factors import factor as factor
 from .rng import set_seed as set_seed
 from .stability import selection_frequency as selection_frequency
 from .varpro.beta import get_beta_entropy as get_beta_entropy
+from .varpro.beta_plot import plot_beta as plot_beta
 from .varpro.clusterpro import clusterpro as clusterpro
 from .varpro.dependence import sdependent as sdependent
 from .varpro.importance import get_orgvimp as get_orgvimp

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,10 @@ from ..rbase.arguments import choice
 from ..rbase.arrays import Bools, Floats, Ints
 from ..rbase.named_list import NamedList
 from ..rbase.table import Column, label_index
+from .tuning_plot import plot_tuning
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,6 +163,32 @@ class TunedMars:
     def formula(self) -> str:
         """The final model as a formula in the data's own units."""
         return self.finalModel.formula()
+
+    def plot(self, metric: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw the tuning curves, a line per degree, as caret's ``plot`` does.
+
+        Parameters
+        ----------
+        metric : str, optional
+            A measure in ``results``. By default, the one that chose ``bestTune``.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default, in a new figure.
+        """
+        return plot_tuning(self, metric, ax)
+
+    def plot_shapes(self, variables: Any = None, *, ax: Any = None) -> "list[Axes]":
+        """Draw each predictor's partial dependence in the data's own units, a panel each.
+
+        Parameters
+        ----------
+        variables : label or list of labels, optional
+            The predictors to show. By default the selected ones, best first, up to 16.
+        ax : Axes or array of Axes, optional
+            One for each panel. By default, a new figure.
+        """
+        from .shape_plot import plot_shapes  # it ranks as the report does, which imports this class
+
+        return plot_shapes(self, variables, ax)
 
     def fitted(self, columns: Floats) -> Floats:
         """The final model's responses, (1, responses, n), for a design matrix (p, n)."""

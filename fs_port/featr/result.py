@@ -2,16 +2,21 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from ..display.axes import SHOWN
 from ..rbase.arguments import count
 from ..rbase.arrays import Ints
 from ..rbase.conditions import listed, quoted
 from ..rbase.named_list import NamedList
 from . import printing
+from .score_plot import plot_scores
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -73,6 +78,18 @@ class fs_result:
         low_first = rule in (("below", "keep"), ("above", "remove"))
         order = np.lexsort((values if low_first else -values, ~chosen))
         return pd.DataFrame({"score": values, "selected": chosen}, scores.index).take(order)
+
+    def plot(self, *, max_shown: int = SHOWN, ax: "Axes | None" = None) -> "Axes":
+        """Draw the ranked scores, with the selection marked and the threshold, if there is one.
+
+        Parameters
+        ----------
+        max_shown : int
+            The most features to name, up to 300: the first of the selected, and of the others.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default, in a new figure.
+        """
+        return plot_scores(self, max_shown, ax)
 
     def __getitem__(self, name: str) -> Any:
         names = [entry.name for entry in fields(self)]

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,11 @@ from ..rbase.arrays import Floats, Ints
 from ..rbase.conditions import listed, quoted, suggestion
 from ..rbase.frames import is_vector
 from ..rbase.quantiles import quantiles
+from .cluster_plot import plot_panels
 from .rule_samples import Tally
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 MAX_BREAKS = 1_000
 
@@ -103,6 +107,47 @@ class ClusterProFit:
                     points.iloc[:, released] = 0.0
                 panels.append(Panel(labels[released], points, labels[colour], bins, tops))
         return panels
+
+    def plot(
+        self,
+        xvar_names: Any = None,
+        shrink: bool = True,
+        col: bool = True,
+        col_names: Any = None,
+        sort: bool = True,
+        cex: bool = False,
+        breaks: int = 10,
+        *,
+        method: str = "umap",
+        seed: int = 0,
+        ax: Any = None,
+    ) -> "list[Axes]":
+        """Draw each variable's points in two dimensions, as ``plot.clusterpro`` of varPro 0.0.75.
+
+        The points and colours are R's; UMAP's coordinates are not. Ranks count from 0, and the
+        last variable can be chosen by rank, which R overlooks.
+
+        Parameters
+        ----------
+        xvar_names, shrink, col_names, sort, breaks
+            As in `panels`, but by default the first 16 variables with points are shown.
+        col : bool
+            Colour the points by bin, and add a colour bar.
+        cex : bool
+            Size the points by the logarithm of their bin.
+        method : {"umap", "pca", "tsne"}
+            The layout.
+        seed : int
+            Fixes UMAP and t-SNE. The shared random stream is left alone.
+        ax : Axes or array of Axes, optional
+            One for each panel. By default, a new figure.
+        """
+        panels = self.panels(
+            xvar_names, shrink=shrink, col_names=col_names, sort=sort, breaks=breaks
+        )
+        return plot_panels(
+            panels, capped=xvar_names is None, col=col, cex=cex, method=method, seed=seed, ax=ax
+        )
 
     def _ranked(self) -> list[int]:
         return list(np.argsort(-self.importance.to_numpy(), kind="stable").tolist())

@@ -2,22 +2,25 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from ..display import html
+from ..display.axes import SHOWN, refuse_idle_axes
 from ..models.lasso_input import as_matrix
-from ..rbase.arguments import count, flag, number, within_limit
+from ..rbase.arguments import count, flag, number
 from ..rbase.arrays import Bools, Floats
 from ..rbase.conditions import listed, quoted, warn
-from ..rbase.frames import read_table
 from ..rbase.quantiles import quantiles
-from ..rbase.screening import refuse_empty, refuse_infinite
 from ..rbase.table import Table, label_index
+from .beta_input import read_beta
+from .graph_layouts import layout_name
+from .graph_plot import plot_graph
 
-MAX_VARIABLES = 5_000
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,8 +47,25 @@ class DependenceGraph:
     degree: pd.Series
     edges: pd.DataFrame
     directed: bool
-    layout: Any
+    layout: str
     title: str
+
+    def plot(
+        self, layout: str | None = None, *, max_shown: int = SHOWN, ax: "Axes | None" = None
+    ) -> "Axes":
+        """Draw the graph, with the signal variables and their outgoing edges in blue.
+
+        Parameters
+        ----------
+        layout : str, optional
+            As in `sdependent`, and by default the one given there.
+        max_shown : int
+            The most variables, up to 300: the signal first, then by score. Of their edges, the 150
+            strongest are drawn.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default, in a new figure.
+        """
+        return plot_graph(self, layout, max_shown, ax)
 
     def _summary(self) -> str:
         kind = "Directed" if self.directed else "Undirected"
@@ -68,12 +88,14 @@ class DependenceGraph:
 def sdependent(
     I: Any,  # noqa: E741
     threshold: float = 0.25,
-    layout: Any = "grid",
+    layout: str = "grid",
     q_signal: float = 0.75,
     directed: bool = True,
     min_degree: int | None = None,
     title: str = "s-Dependent Variable Detection",
     plot: bool = True,
+    *,
+    ax: "Axes | None" = None,
 ) -> DependenceGraph:
     """Find the signal variables in a matrix of dependence.
 
@@ -88,7 +110,8 @@ def sdependent(
     threshold : float
         The least value that makes an edge from its row to its column.
     layout : str
-        Where the plot puts the variables.
+        Where the plot puts the variables: "grid", "circle", "star", "fr", "kk", "tree",
+        "bipartite" or "random". R's other names give the nearest of these.
     q_signal : float
         A signal variable's score reaches this quantile of the scores in the graph.
     directed : bool
@@ -98,7 +121,9 @@ def sdependent(
     title : str
         The title of the plot.
     plot : bool
-        Whether to draw the graph.
+        Whether to draw the graph, if it has an edge.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw it. By default, in a new figure.
 
     Returns
     -------
@@ -122,6 +147,8 @@ def sdependent(
     """
     threshold, q_signal = number("threshold", threshold), number("q_signal", q_signal, 0, 1)
     directed, plot = flag("directed", directed), flag("plot", plot)
+    layout = layout_name(layout)
+    refuse_idle_axes(ax, plot, "plot")
     default_degree = 1 if directed else 2
     min_degree = default_degree if min_degree is None else count("min_degree", min_degree, 0)
     if not isinstance(title, str):
@@ -143,9 +170,12 @@ def sdependent(
     signal = _is_high(scores[kept], q_signal) & (degree.to_numpy() >= min_degree)
     edges = _edge_list(joined if directed else np.triu(joined), weights, labels)
     ranked = score.sort_values(kind="stable")
-    return DependenceGraph(
+    graph = DependenceGraph(
         list(score.index[signal]), ranked, degree, edges, directed, layout, title
     )
+    if plot and kept.any():
+        graph.plot(ax=ax)
+    return graph
 
 
 def _is_high(scores: Floats, share: float) -> Bools:
@@ -160,16 +190,7 @@ def _edge_list(joined: Bools, weights: Floats, labels: pd.Index) -> pd.DataFrame
 
 def _square_matrix(matrix: Any) -> tuple[pd.Index, Floats]:
     """The labels, and a row for each column, with zeros on the diagonal and in the gaps."""
-    if matrix is None:
-        raise TypeError("'I' is None: get_beta_entropy had no matrix to give. See its warning.")
-    table = read_table(matrix, "I")
-    refuse_empty(table, "I")
-    within_limit("variables in 'I'", len(table.columns), MAX_VARIABLES, "Pass the top ones only.")
-    if others := [column.label for column in table.columns if not column.kind.is_numeric]:
-        raise TypeError(
-            f"'I' must hold numbers, unlike {listed(others)}. Row names belong in the index."
-        )
-    refuse_infinite(table)
+    table = read_beta(matrix, "I")
     labels = label_index(table.labels)
     square = np.zeros((len(labels), len(labels)))
     square[_row_positions(table, labels)] = np.nan_to_num(as_matrix(table))

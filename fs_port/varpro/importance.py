@@ -1,21 +1,37 @@
 """The importance of variables in a uvarpro fit: the full table and its shorter forms."""
 
 from collections.abc import Hashable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from ..display.axes import SHOWN, refuse_idle_axes, shown_count
 from ..rbase.arguments import flag, number
 from ..rbase.arrays import Floats
+from ..rbase.conditions import quoted
 from ..rbase.table import label_index
 from .fit import UVarProFit, require_fit
+from .importance_plot import plot_importance
 from .tree_scores import CUTOFF, TRIM, TreeScores, tree_scores
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _COLUMNS = pd.Index(["mean", "std", "z"])
 
 
 def importance(
-    o: UVarProFit, *, cutoff: float = CUTOFF, trim: float = TRIM, sort: bool = True
+    o: UVarProFit,
+    *,
+    cutoff: float = CUTOFF,
+    trim: float = TRIM,
+    plot_it: bool = False,
+    conf: bool = True,
+    sort: bool = True,
+    ylab: str | None = None,
+    max_shown: int = SHOWN,
+    ax: "Axes | None" = None,
 ) -> pd.DataFrame:
     """How much each encoded column matters: ``importance`` of varPro 0.0.75 and 2.0.0.
 
@@ -30,8 +46,19 @@ def importance(
         The z from which a plot marks a variable as important. It never removes a row.
     trim : float, default 0.1
         The share of trees to clip at each end, from 0 up to but not including 0.5.
+    plot_it : bool, default False
+        Also draw the table, with the important variables in red.
+    conf : bool, default True
+        Draw boxes of ``mean`` plus and minus ``cutoff * std``, with whiskers out to the clipped
+        extremes, or else bars of z.
     sort : bool, default True
         Order by falling z, or else by column.
+    ylab : str, optional
+        The label of the plot's vertical axis.
+    max_shown : int, default 40
+        The most variables in the plot, up to 300. The table always has all.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new figure.
 
     Returns
     -------
@@ -48,10 +75,16 @@ def importance(
     cutoff, trim = number("cutoff", cutoff), number("trim", trim, 0)
     if trim >= 0.5:
         raise ValueError(f"'trim' must be below 0.5, not {trim:g}: it is clipped off each end.")
+    plot_it, conf, most = flag("plot_it", plot_it), flag("conf", conf), shown_count(max_shown)
+    if not isinstance(ylab, str | None):
+        raise TypeError(f"'ylab' must be text, not {quoted(ylab)}.")
+    refuse_idle_axes(ax, plot_it, "plot_it")
     fit = require_fit(o)
     scores = tree_scores(
         fit.rules, fit.xvar_names, cutoff=cutoff, trim=trim, sort=flag("sort", sort)
     )
+    if plot_it:
+        plot_importance(scores, cutoff, conf, ylab, most, ax)
     values = np.column_stack([scores.mean, scores.std, scores.z])
     return pd.DataFrame(values, label_index(scores.labels), _COLUMNS.copy(), copy=False)
 

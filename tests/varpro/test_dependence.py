@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import fs_port as fs
-from fs_port.varpro import dependence
+from fs_port.varpro import beta_input
 
 NAMES = list("abcd")
 BETA = pd.DataFrame(
@@ -79,7 +79,7 @@ def test_an_empty_graph_is_a_result_and_the_advice_is_to_lower_the_threshold():
         (BETA, {"min_degree": True}, "'min_degree'"),
         (BETA, {"directed": "no"}, "'directed'"),
         (BETA, {"title": 3}, "'title'"),
-        (np.zeros((1, dependence.MAX_VARIABLES + 1)), {}, "the limit is 5,000"),
+        (np.zeros((1, beta_input.MAX_VARIABLES + 1)), {}, "the limit is 5,000"),
     ],
 )
 def test_a_refusal_names_its_cause(beta, options, message):
