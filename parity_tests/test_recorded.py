@@ -7,13 +7,21 @@ import pytest
 
 from fs_port.parity import read_case, replay
 from fs_port.parity.calls import ORIGINALS
+from fs_port.parity.comparison import REORDERED
 from fs_port.parity.port_side import run_port
 
 REFERENCE = Path(__file__).parents[1] / "r_reference"
 CASES = sorted(REFERENCE.glob("cases/*/*.json"))
 
-# Ties are results too: a new one fails the test, and so does one that has gone.
-TIES = {}
+# Every tie that changes a value. A new one fails the test, and so does one that has gone.
+TIES = {
+    # R's matrix product rounds equal rows unequally, which reorders them in the areas under curves.
+    "fs_mars/etitanic_binary": ["results"],
+    "fs_mars/etitanic_multiclass": ["results"],
+    "fs_mars/glass_default": ["results"],
+    # All columns are 0 or 1, so terms cost the same to prune, and classes are equally likely.
+    "fs_mars/zoo_logical": ["results", "scores", "selected"],
+}
 
 
 def name_of(path):
@@ -24,7 +32,8 @@ def name_of(path):
 def test_the_port_gives_the_recorded_answer(path):
     report = replay(path)
     report.assert_ok()
-    assert [field.name for field in report.ties] == TIES.get(name_of(path), []), str(report)
+    changed = [field.name for field in report.ties if field.detail != REORDERED]
+    assert changed == TIES.get(name_of(path), []), str(report)
     assert {field.name for field in report.fields} == set(read_case(path).result)
 
 
@@ -44,3 +53,8 @@ def test_every_data_file_serves_a_case():
     assert [
         path.name for path in REFERENCE.glob("data/*.json") if f'/{path.name}"' not in text
     ] == []
+
+
+def test_the_manual_shows_a_real_report():
+    page = (REFERENCE.parent / "docs" / "checking-against-r.md").read_text("utf-8")
+    assert str(replay(REFERENCE / "cases" / "fs_unsupervised" / "manual_variance.json")) in page

@@ -14,6 +14,7 @@ from ..rbase.names import make_names
 from ..rbase.table import Column, Kind, Table
 from .calls import Call
 from .oracles import Oracle
+from .values import Refusal
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,20 @@ class _Known(NamedTuple):
     shows_first_in: tuple[str, ...]
     culprits: Callable[[Call], list[str]]
     explanation: str
+    r_error: str = ""  # a part of R's message, if only one message shows this accident
 
 
-def accidents_met(call: Call, oracle: Oracle, first_differing: str) -> tuple[Accident, ...]:
+def accidents_met(
+    call: Call, oracle: Oracle, first_differing: str, r_refusal: Refusal | None
+) -> tuple[Accident, ...]:
     """The accidents whose trigger is in the call, and that would show first in this field."""
+    if first_differing == "refusal" and r_refusal is None:
+        return ()  # the port refused, and its message says why
     met = [
         Accident(known.name, known.explanation.format(listed(culprits)))
         for known in _KNOWN
         if call.function in known.functions and first_differing in known.shows_first_in
+        if known.r_error in (r_refusal.message if r_refusal else "")
         if (culprits := known.culprits(call))
     ]
     if not oracle.english_order:
@@ -102,6 +109,9 @@ def _overflowing(call: Call) -> list[str]:
     def overflows(values: np.ndarray) -> bool:
         return bool(np.fmax.reduce(values) - np.fmin.reduce(values) > LARGEST_INTEGER)
 
+    method = call.args.get("method", "variance")
+    if not any(subtracting.startswith(method) for subtracting in ("range", "mad")):
+        return []
     integers = (c for c in call.table().columns if c.kind is Kind.INTEGER and len(c.values))
     return [str(column.label) for column in integers if overflows(column.values)]
 
@@ -113,9 +123,8 @@ def _unfiltered_constants(call: Call) -> list[str]:
     return [str(c.label) for c in numeric if len(np.unique(c.values[~np.isnan(c.values)])) == 1]
 
 
-def _rare_text(call: Call) -> list[str]:
-    texts = (column for column in _predictors(call) if column.kind is Kind.TEXT)
-    return [str(c.label) for c in texts if np.bincount(c.codes() + 1)[1:].min(initial=9) < 5]
+def _text_predictors(call: Call) -> list[str]:
+    return [str(column.label) for column in _predictors(call) if column.kind is Kind.TEXT]
 
 
 def _matching_as_patterns(call: Call) -> list[str]:
@@ -132,6 +141,11 @@ def _matching_as_patterns(call: Call) -> list[str]:
         for j, (name, column) in enumerate(zip(names, columns, strict=True))
         if any(re.search(name, other) for k, other in enumerate(spellings) if k != j)
     ]
+
+
+def _repaired_names(call: Call) -> list[str]:
+    names = [str(label) for label in call.table().labels]
+    return [name for name, fixed in zip(names, make_names(names), strict=True) if name != fixed]
 
 
 def _without_a_row(call: Call) -> list[str]:
@@ -197,14 +211,16 @@ _KNOWN = (
         ("refusal",),
         _unfiltered_constants,
         "R's correlation filter can fail on the constant column {}. Drop it and the two agree.",
+        r_error="TRUE/FALSE needed",
     ),
     _Known(
         "text value only in the test rows",
         _MARS,
         ("refusal",),
-        _rare_text,
-        "R fails after training if a rare value of {} falls only in the test rows. "
+        _text_predictors,
+        "R fails after training if a value of a text column ({}) falls only in the test rows. "
         "Make the column a factor and the two agree.",
+        r_error="new level",
     ),
     _Known(
         "integer overflow",
@@ -219,6 +235,14 @@ _KNOWN = (
         ("orgvimp", "orgvimp_all"),
         _matching_as_patterns,
         "R's get.orgvimp gives {} the score of any column whose name contains its own." + _RENAME,
+    ),
+    _Known(
+        "names in new data",
+        ("uvarpro",),
+        ("new_predictions",),
+        _repaired_names,
+        "R repairs the name {} in the fit but not in the new rows, so it cannot predict them."
+        + _RENAME,
     ),
     _Known(
         "one-level factor",

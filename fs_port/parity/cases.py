@@ -1,7 +1,7 @@
 """Reading a recorded case. docs/case-format.md defines the format."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from pathlib import Path
 from types import NoneType
@@ -9,6 +9,7 @@ from typing import Any
 
 from ..rbase.conditions import listed, quoted
 from .calls import ORIGINALS, Call
+from .comparison import moved_fields
 from .fields import FIELDS
 from .oracles import KINDS, Oracle
 from .values import Refusal, entry, labels, read_frame, read_value
@@ -69,8 +70,10 @@ def read_case(path: str | Path) -> Case:
     )
 
 
-def read_result(result: Mapping[str, Any]) -> dict[str, Any]:
+def read_result(result: Any) -> dict[str, Any]:
     """The fields of a result, whether recorded or just answered by R."""
+    if not isinstance(result, dict):
+        raise ValueError(f"{quoted(result)} stands where a result should")
     return {name: read_value(value) for name, value in result.items()}
 
 
@@ -78,15 +81,22 @@ def _case(document: dict[str, Any], folder: Path) -> Case:
     call = _call(document, folder)
     result = read_result(entry(document, "result", dict))
     partial, unstable = (frozenset(labels(document, key) or ()) for key in ("partial", "unstable"))
-    unknown = {*result, *partial, *unstable} - {spec.name for spec in FIELDS[call.function]}
+    nudged = [read_result(trial) for trial in entry(document, "nudged", list, NoneType) or ()]
+    unknown = partial.union(result, unstable, *nudged) - {
+        spec.name for spec in FIELDS[call.function]
+    }
     if unknown:
-        raise ValueError(f"{call.function} has no field {listed(sorted(unknown, key=str))}")
+        raise ValueError(f"{call.function} has no field {listed(sorted(unknown))}")
     refusal = result.get("refusal", False)
     if not isinstance(refusal, Refusal) and (refusal is not None or len(result) == 1):
         raise ValueError("'result' holds neither a refusal nor values")
+    for name in partial:
+        if not isinstance(result.get(name), Sized) or not len(result[name]):
+            raise ValueError(f"{quoted(name)} is not a part of a field, as 'partial' says")
+    unstable = unstable.union(*(moved_fields(call.function, result, trial) for trial in nudged))
     oracle = _oracle(entry(document, "oracle", dict))
     r_code = entry(document, "r_code", str)
-    return Case(call, result, oracle, r_code, partial, unstable)  # type: ignore[arg-type]
+    return Case(call, result, oracle, r_code, partial, unstable)
 
 
 def _call(document: dict[str, Any], folder: Path) -> Call:

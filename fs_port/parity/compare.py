@@ -10,10 +10,10 @@ from ..varpro.versions import release_named
 from .accidents import accidents_met
 from .calls import Call, describe_call
 from .cases import read_case
-from .comparison import Field, Fields, compare_fields, worth_nudging
+from .comparison import Field, Fields, compare_fields, moved_fields, worth_nudging
 from .oracles import Oracle, StandIn
 from .port_side import run_port
-from .r_side import find_oracle, r_fields, unstable_fields
+from .r_side import find_oracle, r_fields
 from .report import Report
 
 NUDGES = 20
@@ -50,7 +50,7 @@ def compare_with_r(
     oracle : StandIn, optional
         R files that answer in place of the installed package.
     nudges : int
-        If ``fs_mars`` or ``earth`` differs, R refits at most this often after one-ulp changes,
+        If a MARS or lasso result differs, R refits at most this often after one-ulp changes,
         to see whether rounding decides its own answer.
 
     Returns
@@ -127,11 +127,15 @@ def compare_call(
     call.table()  # data that cannot be sent to R is an error, not a refusal to compare
     run = run_port(with_version_of(answering, call))
     r_call = r_call or call
-    theirs = r_fields(r_call, oracle, oracle and run.rules())
+    rules = run.rules() if oracle else None
+    theirs = r_fields(r_call, oracle, rules)
     ours = run.fields(theirs)
     fields = compare_fields(call.function, ours, theirs)
-    if nudges and (suspects := worth_nudging(call.function, fields)):
-        unstable = unstable_fields(r_call, oracle, suspects, nudges)
+    unstable: set[str] = set()
+    for trial in range(1, nudges + 1):
+        if not worth_nudging(call.function, fields):
+            break
+        unstable |= moved_fields(call.function, theirs, r_fields(r_call, oracle, rules, trial))
         fields = compare_fields(call.function, ours, theirs, unstable=unstable)
     return _report(call, answering, fields, ours, theirs)
 
@@ -163,5 +167,5 @@ def _report(
     call: Call, oracle: Oracle, fields: tuple[Field, ...], ours: Fields, theirs: Fields
 ) -> Report:
     differing = [field.name for field in fields if field.status == "differs"]
-    accidents = accidents_met(call, oracle, differing[0]) if differing else ()
+    accidents = accidents_met(call, oracle, differing[0], theirs["refusal"]) if differing else ()
     return Report(call.function, oracle, fields, accidents, ours, theirs)

@@ -1,5 +1,6 @@
 """Comparing two results field by field, and telling ties from differences."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -12,6 +13,7 @@ from .tolerances import TOLERANCES
 from .values import Refusal
 
 Fields = Mapping[str, Any]
+REORDERED = "names whose scores agree to rounding stand in another order"
 _ROUNDING = TOLERANCES["importance"]
 
 
@@ -54,8 +56,16 @@ def compare_fields(
     return tuple(verdicts.values())
 
 
+def moved_fields(function: str, r: Fields, nudged: Fields) -> set[str]:
+    """The fields that R itself changed, beyond their tolerance, after one-ulp changes."""
+    if nudged.get("refusal") is not None:
+        return set()
+    verdicts = compare_fields(function, {**r, **nudged}, r)
+    return {f.name for f in verdicts if f.status != "equal" and f.detail != REORDERED}
+
+
 def worth_nudging(function: str, fields: Collection[Field]) -> list[str]:
-    """The differing fields that R's own instability could explain, if it could explain them all."""
+    """The first fields to differ, if rounding could have decided them all."""
     differing = {field.name for field in fields if field.status == "differs"}
     roots = [
         spec
@@ -79,8 +89,7 @@ def _judge(spec: Spec, ours: Any, r: Fields) -> Field:
             else difference(ours.loc[theirs.index], theirs, tolerance)
         )
         if not found.detail:
-            why = "names whose scores agree to rounding stand in another order"
-            return Field(spec.name, spec.stage, "tie", found.largest, why)
+            return Field(spec.name, spec.stage, "tie", found.largest, REORDERED)
     return Field(spec.name, spec.stage, "differs", found.largest, found.detail)
 
 
@@ -97,7 +106,7 @@ def _only_equal_scores_trade_places(ours: Any, theirs: Any, scores: Any) -> bool
     names, r_names = (
         side if isinstance(side, list) else list(side.index) for side in (ours, theirs)
     )
-    if sorted(names) != sorted(r_names) or not set(names) <= set(scores.index):
+    if Counter(names) != Counter(r_names) or not set(names) <= set(scores.index):
         return False
     return _ROUNDING.allows(scores[names], scores[r_names])
 
@@ -115,9 +124,10 @@ def _tie(
 
 
 def _candidates_agree(our_choice: pd.Series, r: Fields) -> bool:
-    if not isinstance(r.get("results"), pd.DataFrame):
+    table = r.get("results")
+    if not isinstance(table, pd.DataFrame) or not isinstance(r["best_tune"], pd.Series):
         return False
-    table = r["results"].set_index(["nprune", "degree"])
-    measure = table[next(name for name in ("RMSE", "ROC", "Accuracy") if name in table)]
+    name = next(name for name in ("RMSE", "ROC", "Accuracy") if name in table)
+    measure = table.set_index(["nprune", "degree"])[name]
     ours, theirs = (measure.get(tuple(choice)) for choice in (our_choice, r["best_tune"]))
     return ours is not None and _ROUNDING.allows(ours, theirs)

@@ -24,15 +24,22 @@ def difference(ours: Any, theirs: Any, tolerance: Tolerance) -> Difference:
         return Difference()
     if any(value is None or isinstance(value, Refusal) for value in (ours, theirs)):
         return Difference("" if ours is theirs else _versus(_sketch(ours), _sketch(theirs)))
-    if isinstance(theirs, list) and any(isinstance(item, np.ndarray) for item in theirs[:1]):
-        return Difference(_set_mismatch(ours, theirs))
-    if isinstance(theirs, list) or isinstance(ours, list):
-        return Difference(_text_mismatch(list(ours), list(theirs)))
+    kinds = _kind(ours), _kind(theirs)
+    if "numbers" not in kinds and set(kinds) != {"sets", "text"}:
+        return Difference((_set_mismatch if "sets" in kinds else _text_mismatch)(ours, theirs))
+    if kinds[0] != kinds[1]:
+        return Difference(_versus(*(f"gives {kind}" for kind in kinds)))
     if mismatch := _label_mismatch(ours, theirs):
         return Difference(mismatch)
     if isinstance(theirs, pd.DataFrame):
         ours = ours[theirs.columns]
     return _numeric_difference(np.atleast_1d(np.asarray(ours, dtype=float)), theirs, tolerance)
+
+
+def _kind(value: Any) -> str:
+    if not isinstance(value, list):
+        return "numbers"
+    return "an empty list" if not value else "sets" if isinstance(value[0], np.ndarray) else "text"
 
 
 def _versus(ours: object, theirs: object) -> str:

@@ -28,15 +28,10 @@ describe_oracle <- function(fun, files) {
   )
 }
 
-answer <- function(job, files, given) {
+answer <- function(job, files, given, trial) {
   from <- functions_for(job$fun, files)
   if (!is.null(files)) list2env(given, from)
-  json_result(observe(job, from))
-}
-
-probe <- function(job, files, nudges, wanted) {
-  from <- functions_for(job$fun, files)
-  unstable_fields(job, from, observe(job, from), nudges, wanted)
+  json_result(if (trial == 0) observe(job, from) else observe_nudged(job, from, trial))
 }
 
 record <- function(job, r_code, path, data_file, max_rows, nudges) {

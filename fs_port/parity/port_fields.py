@@ -115,7 +115,7 @@ def _earth(outcome: Outcome) -> dict[str, Any]:
         "evimp": fs_port.evimp(model, trim=False).loc[
             model.dirs.columns, ["nsubsets", "gcv", "rss"]
         ],
-        **_new_predictions(outcome, lambda rows: _as_columns(model.predict(rows))),
+        **_new_predictions(outcome, lambda rows: _as_columns(model.predict(rows, type="response"))),
     }
 
 

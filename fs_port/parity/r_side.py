@@ -1,7 +1,7 @@
 """Making a call in R, through the same record.R that writes cases."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -51,21 +51,20 @@ def find_oracle(function: str, stand_in: StandIn | None = None) -> Oracle:
 
 
 def r_fields(
-    call: Call, stand_in: StandIn | None = None, port_rules: pd.DataFrame | None = None
+    call: Call,
+    stand_in: StandIn | None = None,
+    port_rules: pd.DataFrame | None = None,
+    trial: int = 0,
 ) -> dict[str, Any]:
-    """R's result, field by field. Stand-ins are told ``port_rules`` and the varPro version."""
+    """R's result, field by field. Each ``trial`` after 0 makes other one-ulp changes first.
+
+    Stand-ins are told ``port_rules`` and the varPro version.
+    """
     given = {
         "port_rules": port_rules,
         "varpro_version": call.forest_args.get("varpro_version", "0.0.75"),
     }
-    return read_result(json.loads(_live("answer", _job(call), _files(stand_in), given)[0]))
-
-
-def unstable_fields(
-    call: Call, stand_in: StandIn | None, wanted: Collection[str], nudges: int
-) -> frozenset[str]:
-    """The fields whose value in R moves in up to ``nudges`` refits after one-ulp changes."""
-    return frozenset(_live("probe", _job(call), _files(stand_in), nudges, list(wanted)))
+    return read_result(json.loads(_live("answer", _job(call), _files(stand_in), given, trial)[0]))
 
 
 def record(

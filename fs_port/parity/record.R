@@ -11,7 +11,7 @@
 # set_seed   Given to set.seed() just before the call. Your own random state is put back.
 # newdata    Rows to predict, for fs_mars, earth and uvarpro.
 # max_rows   Keep only this many rows of each bulky field, such as the forest or the memberships.
-# nudges     How often fs_mars and earth are refitted after one-ulp changes, to find the fields
+# nudges     How often a MARS or lasso call is repeated after one-ulp changes, to find the fields
 #            that rounding decides.
 #
 # fs_port.parity.compare_with_r() reads R's results with this same code.
@@ -66,6 +66,7 @@ record_case <- local({
       earth = {
         library(earth) # it finds its coding of a factor response on the search path
         y <- if (ncol(job$y) == 1) job$y[[1]] else as.matrix(job$y)
+        if (is.character(job$args[["glm"]])) job$args$glm <- list(family = job$args$glm)
         invoke(from, job$fun, list(x = data, y = y), job$args)
       },
       cv.glmnet = invoke_seeded(from, job$fun, list(x = as.matrix(data), y = job$y[[1]]), job$args),
@@ -99,8 +100,8 @@ record_case <- local({
   rows <- function(table) if (!is.null(table)) `rownames<-`(as.matrix(table), NULL)
   cells <- function(table) if (!is.null(table)) unname(as.matrix(table))
   labelled <- function(values, labels) stats::setNames(as.numeric(values), labels)
-  new_predictions <- function(model, job, as) {
-    if (!is.null(job$newdata)) attempt(unname(as(stats::predict(model, job$newdata))))
+  new_predictions <- function(model, job, as, ...) {
+    if (!is.null(job$newdata)) attempt(unname(as(stats::predict(model, job$newdata, ...))))
   }
 
   read_unsupervised <- function(fit, job, from, warned) {
@@ -138,7 +139,7 @@ record_case <- local({
       coefficients = cells(fit$coefficients), fitted = cells(fit$fitted.values),
       glm_coefficients = cells(fit$glm.coefficients),
       evimp = rows(ranking[order(ranking[, "col"]), c("nsubsets", "gcv", "rss"), drop = FALSE]),
-      new_predictions = new_predictions(fit, job, as.matrix)
+      new_predictions = new_predictions(fit, job, as.matrix, type = "response")
     )
   }
 
@@ -224,19 +225,31 @@ record_case <- local({
     ifelse(is.finite(x), (distinct + steps)[match(x, distinct)], x)
   }
 
-  # Moving caret's scaling factors reaches the integers and dummies that nudge() leaves alone.
-  with_nudged_scaling <- function(factors, value) {
-    tracer <- bquote(object$std <- object$std * rep_len(.(factors), length(object$std)))
-    caret <- asNamespace("caret")
-    suppressMessages(trace("predict.preProcess", tracer, where = caret, print = FALSE))
-    on.exit(suppressMessages(untrace("predict.preProcess", where = caret)))
-    value
+  # What nudge() cannot reach from outside, as code to run first in a package's function. caret's
+  # scaling factors reach integers and dummies, the logistic fits' unit weights reach classes that
+  # are equally likely on paper, and glmnet's columns leave the forest before them as it is.
+  tracers <- list(
+    caret = list(predict.preProcess = quote(object$std <- object$std * near_one(length(object$std)))),
+    stats = list(glm.fit = quote(weights <- near_one(NROW(y)))),
+    glmnet = list(glmnet = quote(x <- x * rep(near_one(ncol(x)), each = nrow(x))))
+  )
+
+  with_tracers <- function(traced, factors, value) {
+    if (!length(traced)) return(value)
+    name <- names(tracers[[traced[1]]])
+    near_one <- function(n) rep_len(factors, n)
+    tracer <- do.call(substitute, list(tracers[[traced[1]]][[1]], list(near_one = near_one)))
+    where <- asNamespace(traced[1])
+    suppressMessages(trace(name, tracer, where = where, print = FALSE))
+    on.exit(suppressMessages(untrace(name, where = where)))
+    with_tracers(traced[-1], factors, value)
   }
 
   observe_nudged <- function(job, from, trial) {
-    if (job$fun == "fs_mars" && trial %% 2 == 0) {
+    if (job$fun != "earth" && (job$fun != "fs_mars" || trial %% 2 == 0)) {
+      traced <- c(if (job$fun == "fs_mars") "caret" else "glmnet", "stats")
       factors <- with_seed(trial, 1 + sample(-1:1, 997, replace = TRUE) * 2^-52)
-      return(with_nudged_scaling(factors, observe(job, from)))
+      return(with_tracers(traced, factors, observe(job, from)))
     }
     input <- if (job$fun == "earth" && trial %% 3 == 0) "y" else "data"
     free <- !names(job[[input]]) %in% job$args[["target"]]
@@ -244,25 +257,23 @@ record_case <- local({
     observe(job, from)
   }
 
-  # By more than a millionth of the largest value, the widest tolerance that a comparison allows.
+  # Smaller moves are not worth their room in a case: a comparison would allow them anyway.
   has_moved <- function(before, after) {
     if (!is.numeric(before) || !is.numeric(after)) return(!identical(before, after))
     if (length(before) != length(after) || any(is.na(before) != is.na(after))) return(TRUE)
-    margin <- 1e-6 * max(0, abs(before[is.finite(before)]))
-    any(before != after & abs(before - after) > margin, na.rm = TRUE)
+    any(before != after & abs(before - after) > 1e-12 * max(abs(before[is.finite(before)]), 0),
+      na.rm = TRUE
+    )
   }
 
-  # The fields that move under one-ulp changes, stopping once all the `wanted` ones have.
-  unstable_fields <- function(job, from, result, nudges, wanted = names(result)) {
-    moved <- character()
-    for (trial in seq_len(if (job$fun %in% c("fs_mars", "earth")) nudges else 0)) {
+  # For each refit after one-ulp changes, the fields that moved.
+  nudged_results <- function(job, from, result, nudges) {
+    steady <- job$fun %in% c("fs_unsupervised", "uvarpro", "sdependent") || refused(result$refusal)
+    trials <- lapply(seq_len(if (steady) 0 else nudges), function(trial) {
       other <- observe_nudged(job, from, trial)
-      if (refused(other$refusal)) next
-      moves <- vapply(names(result), function(name) has_moved(result[[name]], other[[name]]), NA)
-      moved <- union(moved, names(result)[moves])
-      if (all(wanted %in% moved)) break
-    }
-    moved
+      if (!refused(other$refusal)) other[unlist(Map(has_moved, result[names(other)], other))]
+    })
+    unique(Filter(length, trials))
   }
 
   # Writing JSON -----------------------------------------------------------------------------------
@@ -317,6 +328,7 @@ record_case <- local({
   json_args <- function(args) {
     json_object(lapply(args, function(x) {
       if (is.null(x)) return("null")
+      if (is.list(x) && !is.null(names(x))) return(json_args(x))
       if (!is.atomic(x) || anyNA(x) || any(is.infinite(x))) {
         stop("Only arguments that are finite numbers, text or TRUE/FALSE can be recorded.")
       }
@@ -362,16 +374,22 @@ record_case <- local({
     if (is.null(declared)) "original" else declared
   }
 
+  first_rows <- function(value, n) {
+    if (NROW(value) <= n) return(value)
+    if (is.matrix(value)) value[seq_len(n), , drop = FALSE] else value[seq_len(n)]
+  }
+
   # `data` is the JSON of the job's data, or of the path to a file that holds it.
   write_case <- function(job, r_code, path, data, max_rows, nudges) {
     used <- packages[[job$fun]]
     from <- asNamespace(used[1])
     result <- observe(job, from)
-    unstable <- if (!refused(result$refusal)) unstable_fields(job, from, result, nudges)
     partial <- Filter(function(name) NROW(result[[name]]) > max_rows, bulky)
-    result[partial] <- lapply(result[partial], function(value) {
-      if (is.matrix(value)) value[seq_len(max_rows), , drop = FALSE] else value[seq_len(max_rows)]
-    })
+    written <- function(fields) {
+      long <- intersect(partial, names(fields))
+      json_result(replace(fields, long, lapply(fields[long], first_rows, max_rows)))
+    }
+    nudged <- vapply(nudged_results(job, from, result, nudges), written, "")
     oracle <- list(
       kind = json_text(oracle_kind(used[1])),
       versions = json_object(lapply(installed_versions(used), json_text)),
@@ -384,7 +402,7 @@ record_case <- local({
       args = json_args(job$args),
       uvarpro_args = if (length(job$uvarpro_args)) json_args(job$uvarpro_args),
       data = data, y = json_data(job$y), newdata = json_data(job$newdata),
-      result = json_result(result), partial = json_texts(partial), unstable = json_texts(unstable)
+      result = written(result), partial = json_texts(partial), nudged = json_array(nudged, ",\n")
     ))
     writeLines(enc2utf8(text), path, useBytes = TRUE)
     invisible(path)
@@ -420,6 +438,7 @@ record_case <- local({
     }
     prefix <- switch(fun, earth = "x", uvarpro = , clusterpro = "X", "V")
     y <- as_frame(args[["y"]], "y")
+    if (fun == "earth" && identical(args$glm$family, stats::binomial)) args$glm$family <- "binomial"
     list(fun = fun, data = as_frame(data, prefix), y = y, args = args[names(args) != "y"])
   }
 

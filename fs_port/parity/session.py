@@ -131,7 +131,8 @@ def r_session() -> RSession:
 def _require_rpy2_and_r() -> None:
     if importlib.util.find_spec("rpy2") is None:
         raise RUnavailable(
-            "Comparing with a live R needs rpy2: pip install 'fs_port[r]'. "
+            "Comparing with a live R needs rpy2, which comes with fs_port's 'r' extra. In the "
+            'folder that you installed fs_port from, run: pip install ".[r]"\n'
             "Without it, record the call in R and use fs_port.parity.replay."
         )
     if not os.environ.get("R_HOME") and shutil.which("R") is None:

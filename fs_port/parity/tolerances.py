@@ -65,7 +65,10 @@ TOLERANCES = {
         1e-9, 0, 1e-12, "Rule scores averaged, clipped and divided by their own spread."
     ),
     "lasso": Tolerance(
-        1e-8, 1e-8, 0, "glmnet's own iteration; rounding builds up over thousands of passes."
+        1e-8,
+        1e-8,
+        1e-15,
+        "Rounding builds up over thousands of passes; equal classes give an intercept of noise.",
     ),
     "points": Tolerance(
         1e-8, 1e-10, 0, "Column means weighted by squared lasso slopes; columns differ in scale."

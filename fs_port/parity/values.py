@@ -43,8 +43,7 @@ def read_value(value: Any) -> Any:
     if kind == "sets":
         return [_numbers(rows) for rows in cells]
     if kind == "numbers":
-        names = labels(value, "names")
-        return _numbers(cells) if names is None else pd.Series(_numbers(cells), names)
+        return _vector(_numbers(cells), labels(value, "names"))
     if kind == "table":
         return _table(cells, labels(value, "index"), labels(value, "columns"))
     raise ValueError(f"{quoted(kind)} is not a type of value")
@@ -61,13 +60,15 @@ def read_frame(data: Any) -> pd.DataFrame:
     return frame.set_axis(names, axis=1).set_axis(labels(data, "row_names") or frame.index)
 
 
-def labels(holder: Any, key: str) -> list[str | None] | None:
-    """An optional list of text."""
-    found = entry(holder, key, list, type(None))
-    return None if found is None else _texts(found)
+def labels(holder: Any, key: str) -> list[str] | None:
+    """An optional list of names."""
+    found: list[str] | None = entry(holder, key, list, type(None))
+    if found is not None and None in _texts(found):
+        raise ValueError(f"'{key}' has a missing name")
+    return found
 
 
-def _texts(cells: list[Any]) -> list[str | None]:
+def _texts(cells: list[Any]) -> list[Any]:
     for cell in cells:
         if not isinstance(cell, str | None):
             raise ValueError(f"{quoted(cell)} stands where text should")
@@ -88,6 +89,12 @@ def _number(cell: Any) -> float:
     if isinstance(cell, str) and cell in _NOT_FINITE:
         return _NOT_FINITE[cell]
     raise ValueError(f"{quoted(cell)} stands where a number should")
+
+
+def _vector(numbers: Floats, names: Any) -> Any:
+    if names is not None and len(names) != len(numbers):
+        raise ValueError(f"there are {len(names)} names for {len(numbers)} values")
+    return numbers if names is None else pd.Series(numbers, names)
 
 
 def _table(rows: list[Any], index: Any, columns: Any) -> Any:
@@ -112,9 +119,16 @@ def _column(column: dict[str, Any]) -> Any:
     if kind == "integer":
         return numbers.astype("Int64" if numbers.hasnans else np.int64)
     if kind == "logical":
+        _check_codes(column["name"], numbers, 0, 1)
         return numbers.astype("boolean").astype("boolean" if numbers.hasnans else bool)
     if kind in ("factor", "ordered"):
-        codes = numbers.fillna(0).astype(np.int64) - 1
         levels = _texts(entry(column, "levels", list))
+        _check_codes(column["name"], numbers, 1, len(levels))
+        codes = numbers.fillna(0).astype(np.int64) - 1
         return pd.Series(pd.Categorical.from_codes(codes, levels, ordered=kind == "ordered"))
     raise ValueError(f"{quoted(kind)} is not a type of column")
+
+
+def _check_codes(name: str, codes: pd.Series, lowest: int, highest: int) -> None:
+    if not codes.dropna().between(lowest, highest).all():
+        raise ValueError(f"column {quoted(name)} has a code outside {lowest} to {highest}")
