@@ -6,8 +6,8 @@ import numpy as np
 
 from ...rbase.arrays import Ints
 
-#: About a twentieth of a second. Costs are rough counts of processor cycles.
-JOB_CYCLES = 150_000_000
+#: About a tenth of a second. Costs are rough counts of processor cycles.
+JOB_CYCLES = 300_000_000
 
 
 def batches(costs: Ints) -> list[slice]:

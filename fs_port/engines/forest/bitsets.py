@@ -7,10 +7,16 @@ from numba.core import types
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Ints
-from .compiling import instruction, kernel, step
-from .lanes import LANES, bits_above, load, spread
+from ..lanes import bits_above, instruction
+from .compiling import LANES, either, kernel, load, spread, step
+from .structures import Positions
 
 WORD = 64
+OVERRUN = 4
+
+# Each byte's places, those of its set bits first.
+_BITS_OF_BYTE = np.arange(256)[:, None] >> np.arange(8) & 1
+_NTH_BIT_OF_BYTE = np.argsort(-_BITS_OF_BYTE, kind="stable").astype(np.uint8)
 
 
 def words_for(size: int) -> int:
@@ -38,22 +44,27 @@ def word_above(values: NDArray[np.integer[Any]], word: int, threshold: int) -> i
 def nth_bit(word: int, n: int) -> int:
     """The place of a word's n-th set bit, both counted from 0."""
     place = 0
-    for width in (32, 16, 8, 4, 2, 1):
-        below = count_bits((word >> place) & ((1 << width) - 1))
-        passed = -(n >= below)  # all ones or none: a branch here would be a coin toss
-        place += width & passed
-        n -= below & passed
-    return place
+    for width in (32, 16, 8):
+        place += either(count_bits(word & ((1 << (place + width)) - 1)) <= n, width, 0)
+    n -= count_bits(word & ((1 << place) - 1))
+    return place + int(_NTH_BIT_OF_BYTE[(word >> place) & 255, n & 7])
 
 
 @kernel
-def list_members(words: Ints, members: NDArray[np.uint32]) -> int:
-    """Write a set's members in ascending order, and return their number."""
+def list_members(words: Ints, members: Positions) -> int:
+    """Write a set's members in ascending order, and return their number.
+
+    To spare a branch for each member, it writes up to ``OVERRUN`` entries beyond the last.
+    """
     count = 0
     for w in range(words.size):
-        word = words[w]
-        while word:
-            members[count] = w * WORD + count_bits(~word & (word - 1))
-            count += 1
-            word &= word - 1
+        word, place = words[w], np.uint64(count)
+        count += count_bits(word)
+        while True:
+            for _ in range(OVERRUN):
+                members[place] = w * WORD + count_bits(~word & (word - 1))
+                word &= word - 1
+                place += np.uint64(1)
+            if word == 0:
+                break
     return count

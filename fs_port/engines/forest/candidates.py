@@ -6,10 +6,9 @@ No draw depends on a score, so all of them are made before any cut is scored.
 from numba import int64
 
 from ...rbase.arrays import Floats, Ints
-from .compiling import step
+from .compiling import LANES, step
 from .cuts import draw_cuts
 from .generator import pick, take
-from .lanes import LANES
 from .structures import AUTO, LEAST_VARIANCE, RND, UNSUPV, Positions, Predictors, Settings, Singles
 from .workspace import NOT_BARRED, Candidates, Scratch
 
@@ -36,9 +35,8 @@ def draw_candidates(
     count = 0
     for tried in range(min(settings.mtry, allowed)):
         variable = take(scratch.stream, scratch.pool, allowed - tried)
-        ranks = found.bins[count, : rows.size]
-        _gather(data.ranks[variable], rows, ranks)
-        n_cuts = draw_cuts(settings, ranks, data.n_distinct[variable], found.cuts[count], scratch)
+        column = data.ranks[variable], data.n_distinct[variable]
+        n_cuts = draw_cuts(settings, column, rows, found.bins[count], found.cuts[count], scratch)
         if n_cuts == 0:
             barred_at[variable] = depth
             continue
@@ -60,12 +58,6 @@ def _list_allowed(barred_at: Ints, depth: int, allowed: Positions) -> int:
             allowed[count] = variable
             count += 1
     return count
-
-
-@step
-def _gather(column: Positions, rows: Positions, ranks: Positions) -> None:
-    for i in range(rows.size):
-        ranks[i] = column[rows[i]]
 
 
 @step

@@ -1,9 +1,11 @@
 """Drawing cuts among a variable's distinct values in a node, mostly without sorting them."""
 
+import numpy as np
+
+from ..lanes import store
 from .bitsets import WORD, count_bits, nth_bit, word_above
-from .compiling import step
+from .compiling import LANES, either, spread, step
 from .generator import pick
-from .lanes import LANES, spread, store
 from .sorting import sort
 from .structures import RND, Positions, Settings
 from .workspace import Scratch
@@ -14,19 +16,30 @@ _SPARSE = 256
 
 @step
 def draw_cuts(
-    settings: Settings, ranks: Positions, n_ranks: int, cuts: Positions, scratch: Scratch
+    settings: Settings,
+    column: tuple[Positions, int],
+    rows: Positions,
+    gathered: Positions,
+    cuts: Positions,
+    scratch: Scratch,
 ) -> int:
-    """Write the ranks to cut at, ascending, and return their number: 0 for a constant."""
-    if ranks.size * _SPARSE < n_ranks:
-        n_cuts = _draw_places(settings, _sort_distinct(ranks, scratch) - 1, cuts, scratch)
-        for c in range(n_cuts):
-            cuts[c] = scratch.distinct[cuts[c]]
-        return n_cuts
-    n_words = (n_ranks + WORD - 1) // WORD
-    n_cuts = _draw_places(settings, _mark_distinct(ranks, n_words, scratch) - 1, cuts, scratch)
+    """Write the ranks to cut at, ascending, and return their number: 0 for a constant.
+
+    ``column`` is the variable's ranks and how many differ. The rows' ranks go to ``gathered``.
+    """
+    ranks, n_ranks = column
+    n_words, is_sparse = (n_ranks + WORD - 1) // WORD, rows.size * _SPARSE < n_ranks
+    if is_sparse:
+        n_distinct = _sort_distinct(ranks, rows, gathered, scratch)
+    else:
+        n_distinct = _mark_distinct(ranks, rows, gathered, n_words, scratch)
+    n_cuts = _draw_places(settings, n_distinct - 1, cuts, scratch)
     for c in range(n_cuts):
-        word = last_not_above(scratch.bits_before[:n_words], cuts[c])
-        cuts[c] = word * WORD + nth_bit(scratch.words[word], cuts[c] - scratch.bits_before[word])
+        if is_sparse:
+            cuts[c] = scratch.distinct[cuts[c]]
+        else:
+            w = last_not_above(scratch.bits_before[:n_words], cuts[c])
+            cuts[c] = w * WORD + nth_bit(scratch.words[w], cuts[c] - scratch.bits_before[w])
     return n_cuts
 
 
@@ -36,19 +49,19 @@ def last_not_above(ascending: Positions, limit: int) -> int:
     place, span = 0, ascending.size
     while span > 1:
         half = span >> 1
-        place += half & -(ascending[place + half] <= limit)
+        place += either(ascending[np.uint64(place + half)] <= limit, half, 0)
         span -= half
     return place
 
 
 @step
-def _sort_distinct(ranks: Positions, scratch: Scratch) -> int:
+def _sort_distinct(ranks: Positions, rows: Positions, gathered: Positions, scratch: Scratch) -> int:
     keys = scratch.keys
-    for i in range(ranks.size):
-        keys[i] = ranks[i]
-    sort(keys, ranks.size, scratch.spare_keys)
+    for i in range(rows.size):
+        keys[i] = gathered[i] = ranks[rows[i]]
+    sort(keys, rows.size, scratch.spare_keys)
     count, previous = 0, -1
-    for i in range(ranks.size):
+    for i in range(rows.size):
         scratch.distinct[count] = keys[i]
         count += keys[i] > previous
         previous = keys[i]
@@ -56,10 +69,13 @@ def _sort_distinct(ranks: Positions, scratch: Scratch) -> int:
 
 
 @step
-def _mark_distinct(ranks: Positions, n_words: int, scratch: Scratch) -> int:
+def _mark_distinct(
+    ranks: Positions, rows: Positions, gathered: Positions, n_words: int, scratch: Scratch
+) -> int:
     seen = scratch.seen
-    for i in range(ranks.size):
-        seen[ranks[i]] = 1
+    for i in range(rows.size):
+        gathered[i] = rank = ranks[rows[i]]
+        seen[rank] = 1
     count = 0
     for word in range(n_words):
         scratch.words[word] = bits = word_above(seen, word, 0)

@@ -8,9 +8,9 @@ from ...rbase.arrays import Floats, Ints
 from ...rbase.workers import run_jobs
 from .batches import batches
 from .bitsets import words_for
+from .compiling import LANES
 from .generator import sample_places, seed_list, seeded_stream
 from .growth import Batch, grow_nodes
-from .lanes import LANES
 from .layout import blocks_for, frozen, rank_columns, to_blocks
 from .structures import AUTO, NODE, RND, Forest, Positions, Predictors, Records, Settings
 from .workspace import new_candidates, new_scratch, new_sums, new_tree

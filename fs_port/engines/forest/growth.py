@@ -6,11 +6,11 @@ import numpy as np
 
 from ...rbase.arrays import Ints
 from .batches import JOB_CYCLES
-from .bitsets import list_members, word_above
+from .bitsets import OVERRUN, list_members, word_above
 from .candidates import draw_candidates
 from .compiling import kernel, step
 from .generator import draw_sample, start_stream
-from .screening import score_roughly, shortlist
+from .screening import bin_rows, score_roughly, shortlist
 from .settling import best_cut, score_exactly
 from .structures import LEAF, RND, Positions, Predictors, Records, Settings
 from .workspace import Candidates, Scratch, Sums, Tree
@@ -40,7 +40,7 @@ def grow_nodes(
     """
     found, sums, scratch = workspace
     progress, written, cycles = tree.progress[0], 0, 0
-    while written < nodes.size and cycles < 2 * JOB_CYCLES:
+    while written < nodes.size and cycles < JOB_CYCLES:
         if progress.pending == 0:
             if progress.trees == batch.split_seeds.size:
                 break
@@ -69,7 +69,7 @@ def grow_nodes(
 
 @step
 def _plant(settings: Settings, batch: Batch, tree: Tree, scratch: Scratch) -> None:
-    progress, root, n = tree.progress[0], tree.pending[0], tree.oob_rows.size
+    progress, root, n = tree.progress[0], tree.pending[0], tree.oob_rows.size - OVERRUN
     out_of_bag = batch.out_of_bag[progress.trees]
     start_stream(scratch.stream, batch.sample_seeds[progress.trees])
     draw_sample(scratch.stream, scratch.pool[:n], settings.replace, tree.rows)
@@ -98,6 +98,7 @@ def _collect_unsampled(sample: Positions, seen: Any, n: int, words: Ints) -> Non
 def _choose(
     data: Predictors, rows: Positions, count: int, found: Candidates, sums: Sums, scratch: Scratch
 ) -> tuple[int, int]:
+    bin_rows(rows.size, count, found, sums.rows_above)
     score_roughly(data.blocks, rows, count, found, sums)
     if shortlist(data.split_weights, rows.size, count, found) > 1:
         for k in range(count):

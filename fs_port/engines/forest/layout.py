@@ -1,30 +1,21 @@
 """The data in the two forms that kernels read fastest: ranks by column, and blocks by row."""
 
-import math
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from ...rbase.arrays import Floats, Ints
 from ...rbase.workers import run_jobs
+from ..lanes import aligned_zeros
 from .batches import batches
 from .bitsets import WORD, words_for
-from .compiling import kernel
-from .lanes import LANES
+from .compiling import LANES, kernel
 from .structures import Positions
 
 Array = TypeVar("Array", bound=NDArray[Any])
 
-_CACHE_LINE = 64
 _CYCLES_TO_RANK = 200
-
-
-def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
-    """Zeros that start on a cache line, so that no load of lanes straddles one more."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + _CACHE_LINE, np.uint8)
-    return np.ndarray(shape, dtype, raw, -raw.ctypes.data % _CACHE_LINE)
 
 
 def frozen(array: Array) -> Array:
@@ -45,11 +36,6 @@ def to_blocks(columns: Floats) -> Floats:
     for block, first in zip(blocks, range(0, len(columns), LANES), strict=True):
         block[:, : len(columns) - first] = columns[first : first + LANES].T
     return blocks
-
-
-def from_blocks(blocks: Floats, n_columns: int) -> Floats:
-    """Blocks as a (row, column) matrix."""
-    return blocks.transpose(1, 0, 2).reshape(blocks.shape[1], len(blocks) * LANES)[:, :n_columns]
 
 
 def rank_columns(columns: Floats, n_cores: int) -> Positions:

@@ -1,13 +1,12 @@
 """varPro's default score: the spread within a rule's two row sets against that of their union."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from ...rbase.arrays import Floats
-from .compiling import step
-from .lanes import LANES, load, spread, sqrt, store, total, where_above
+from ..lanes import Lanes, sqrt, store, total, where_above
+from .compiling import LANES, load, spread, step
 from .structures import Positions
 
 #: The rows of a table of moments. A mean is the origin plus the offset, kept apart for precision.
@@ -32,7 +31,7 @@ def take_moments(blocks: Floats, rows: Positions, moments: Floats) -> None:
 
 
 @step
-def _typical_row(block: Floats, rows: Positions) -> Any:
+def _typical_row(block: Floats, rows: Positions) -> Lanes:
     """A median of three: no outlier to lose digits to, and a constant's sd comes out as 0."""
     first, last = load(block, rows[0] * LANES), load(block, rows[-1] * LANES)
     low, high = where_above(first, last, last, first), where_above(first, last, first, last)
@@ -59,13 +58,13 @@ def spread_ratio(comp: Floats, n_comp: int, oob: Floats, n_oob: int) -> float:
 
 
 @step
-def _read(moments: Floats, first: int) -> tuple[Any, Any, Any]:
+def _read(moments: Floats, first: int) -> tuple[Lanes, Lanes, Lanes]:
     origin, offset = load(moments[_ORIGIN], first), load(moments[_OFFSET], first)
     return origin, offset, load(moments[_SQUARES], first)
 
 
 @step
-def _root_squares(origin: Any, offset: Any, squares: Any, size: int) -> Any:
+def _root_squares(origin: Lanes, offset: Lanes, squares: Lanes, size: int) -> Lanes:
     """R's sd measures from the mean as a double, which shows in data far from zero."""
     rounding = ((origin + offset) - origin) - offset
     return sqrt(squares + rounding * rounding * spread(size, np.float64))

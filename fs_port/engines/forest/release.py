@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Floats, Ints
-from .bitsets import list_members, word_above
-from .compiling import kernel, step
-from .lanes import LANES
+from .bitsets import OVERRUN, list_members, word_above
+from .compiling import LANES, kernel, step
 from .layout import blocks_for
 from .moments import MOMENTS, spread_ratio, take_moments
 from .structures import Forest, Positions, Records, Rules
@@ -36,7 +35,7 @@ def new_release(forest: Forest, depth: int) -> Release:
         oob=np.empty(n_words, np.int64),
         comp=np.empty((min(depth, p), n_words), np.int64),
         barred_twice=np.empty(n_words, np.int64),
-        rows=np.empty(padded_rows, np.uint32),
+        rows=np.empty(padded_rows + OVERRUN, np.uint32),
         oob_moments=np.empty((MOMENTS, blocks_for(p) * LANES)),
         comp_moments=np.empty((MOMENTS, blocks_for(p) * LANES)),
     )
@@ -44,9 +43,9 @@ def new_release(forest: Forest, depth: int) -> Release:
 
 def rows_of_set(words: Ints, size: int) -> NDArray[np.int32]:
     """The ascending members of a set of known size."""
-    rows = np.empty(size, np.uint32)
+    rows = np.empty(size + OVERRUN, np.uint32)
     list_members(words, rows)
-    return rows.view(np.int32)
+    return rows[:size].view(np.int32)
 
 
 @kernel

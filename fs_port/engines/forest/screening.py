@@ -9,10 +9,10 @@ import math
 import numpy as np
 
 from ...rbase.arrays import Floats, Ints
-from .compiling import step
+from ..lanes import Lanes, sqrt, store, to_float32, to_int32, total, where_above
+from .compiling import LANES, load, spread, step
 from .cuts import last_not_above
-from .lanes import LANES, load, spread, sqrt, store, to_float32, to_int32, total, where_above
-from .structures import LEAST_VARIANCE, MARGIN, Positions, Rounded, Singles
+from .structures import LEAST_VARIANCE, MARGIN, Positions, Rounded
 from .workspace import Candidates, Sums
 
 RULED_OUT = -1.0
@@ -24,22 +24,45 @@ _FEW_CUTS = 48
 
 
 @step
-def score_roughly(
-    blocks: Floats, rows: Positions, count: int, found: Candidates, sums: Sums
-) -> None:
-    """Fill in the candidates' sizes and approximate scores, and the responses' exact moments."""
+def bin_rows(size: int, count: int, found: Candidates, rows_above: Positions) -> None:
+    """Turn the candidates' ranks into bins, and count the rows left of each cut."""
     for k in range(count):
         cuts = found.cuts[k, : found.n_cuts[k]]
         if cuts.size <= _FEW_CUTS:
-            _bin_by_comparing(cuts, rows.size, found.bins[k], found.left_sizes[k], sums.rows_above)
+            _bin_by_comparing(cuts, size, found.bins[k], found.left_sizes[k], rows_above)
         else:
-            _bin_by_searching(cuts, found.bins[k, : rows.size], found.left_sizes[k])
-        found.bins[k, rows.size] = 0  # rows are added in pairs
+            _bin_by_searching(cuts, found.bins[k, :size], found.left_sizes[k])
+        found.bins[k, size] = 0  # rows are added in pairs
         found.n_live[k] = 0
         for c in range(cuts.size):
             found.scores[k, c] = 0
-    for block in range(len(blocks)):
-        _score_block(blocks[block], block * LANES, rows, count, found, sums)
+
+
+@step
+def score_roughly(
+    blocks: Floats, rows: Positions, count: int, found: Candidates, sums: Sums
+) -> None:
+    """Fill in the binned candidates' approximate scores, and their responses' exact moments."""
+    even, odd, rounded = sums.by_bin[0], sums.by_bin[1], sums.rounded[: rows.size + 1]
+    for first in range(0, sums.means.size, LANES):
+        is_rounded = False
+        for k in range(count):
+            counts = load(found.response_counts[min(k, len(found.responses) - 1)], first)
+            if total(counts) == 0:
+                continue
+            if not is_rounded:
+                means, variances = _take_moments(blocks[first // LANES], rows, sums.gathered)
+                store(sums.means, first, means)
+                store(sums.variances, first, variances)
+                _round_rows(sums.gathered[: rows.size], means, variances, rounded)
+                is_rounded = True
+            weights = where_above(
+                load(sums.variances, first), LEAST_VARIANCE, counts, np.float32(0)
+            )
+            found.n_live[k] += total(weights)
+            _add_by_bin(found.bins[k], rounded, even, odd)
+            left_sizes = found.left_sizes[k, : found.n_cuts[k]]
+            _add_scores(weights, rows.size, left_sizes, even, odd, found.scores[k])
 
 
 @step
@@ -75,54 +98,28 @@ def _bin_by_searching(cuts: Positions, bins: Positions, left_sizes: Ints) -> Non
 
 
 @step
-def _score_block(
-    block: Floats, first: int, rows: Positions, count: int, found: Candidates, sums: Sums
-) -> None:
-    is_rounded = False
-    for k in range(count):
-        counts = found.response_counts[min(k, len(found.responses) - 1), first : first + LANES]
-        if total(load(counts, 0)) == 0:
-            continue
-        if not is_rounded:
-            _take_moments(block, first, rows, sums)
-            _round_rows(first, rows.size, sums)
-            is_rounded = True
-        found.n_live[k] += total(load(counts, 0) * load(sums.is_live, 0))
-        _add_by_bin(found.bins[k], sums.rounded[: rows.size + 1], sums.by_bin[0], sums.by_bin[1])
-        left_sizes = found.left_sizes[k, : found.n_cuts[k]]
-        _add_scores(counts, rows.size, left_sizes, found.scores[k], sums.by_bin)
-
-
-@step
-def _take_moments(block: Floats, first: int, rows: Positions, sums: Sums) -> None:
+def _take_moments(block: Floats, rows: Positions, gathered: Floats) -> tuple[Lanes, Lanes]:
     """R's two plain passes in the node's row order, so these are R's values to the last bit."""
-    size = spread(rows.size, np.float64)
     column_sums = squares = spread(0, np.float64)
     for i in range(rows.size):
         row = load(block, rows[i] * LANES)
-        store(sums.gathered, i * LANES, row)
+        store(gathered, i * LANES, row)
         column_sums = column_sums + row
-    means = column_sums / size
+    means = column_sums / float(rows.size)
     for i in range(rows.size):
-        centred = load(sums.gathered, i * LANES) - means
+        centred = load(gathered, i * LANES) - means
         squares = squares + centred * centred
-    store(sums.means, first, means)
-    store(sums.variances, first, squares / size)
+    return means, squares / float(rows.size)
 
 
 @step
-def _round_rows(first: int, size: int, sums: Sums) -> None:
-    """A column that is not live becomes zeros."""
-    means, variances = load(sums.means, first), load(sums.variances, first)
-    least = spread(LEAST_VARIANCE, np.float64)
-    scales = spread(_INTEGER_RANGE / size, np.float64) / sqrt(variances)
-    scales = where_above(variances, least, scales, spread(0, np.float64))
-    store(
-        sums.is_live, 0, where_above(variances, least, spread(1, np.float32), spread(0, np.float32))
-    )
+def _round_rows(gathered: Floats, means: Lanes, variances: Lanes, rounded: Rounded) -> None:
+    """A column that is not live becomes zeros, as does one more row."""
+    size = len(gathered)
+    scales = where_above(variances, LEAST_VARIANCE, _INTEGER_RANGE / size / sqrt(variances), 0.0)
     for i in range(size):
-        store(sums.rounded, i * LANES, to_int32((load(sums.gathered, i * LANES) - means) * scales))
-    store(sums.rounded, size * LANES, spread(0, np.int32))
+        store(rounded, i * LANES, to_int32((load(gathered, i * LANES) - means) * scales))
+    store(rounded, size * LANES, spread(0, np.int32))
 
 
 @step
@@ -138,20 +135,18 @@ def _add_by_bin(bins: Positions, rounded: Rounded, even: Rounded, odd: Rounded) 
 
 @step
 def _add_scores(
-    counts: Singles, size: int, left_sizes: Ints, scores: Floats, by_bin: Rounded
+    weights: Lanes, size: int, left_sizes: Ints, even: Rounded, odd: Rounded, scores: Floats
 ) -> None:
-    even, odd, none = by_bin[0], by_bin[1], spread(0, np.int32)
-    whole = none
+    """Add each cut's score times the sizes of its sides, in rounded units. Clear the tables."""
+    whole = none = spread(0, np.int32)
     for place in range(0, (left_sizes.size + 1) * LANES, LANES):
         whole = whole + load(even, place) + load(odd, place)
         store(even, place, whole)
         store(odd, place, none)
-    weights = load(counts, 0)
     for c in range(left_sizes.size):
         left_sums = load(even, c * LANES)
         left, right = to_float32(left_sums), to_float32(whole - left_sums)
-        n_left = spread(left_sizes[c], np.float32)
-        n_right = spread(size - left_sizes[c], np.float32)
+        n_left, n_right = np.float32(left_sizes[c]), np.float32(size - left_sizes[c])
         scores[c] += total((left * left * n_right + right * right * n_left) * weights)
         store(even, c * LANES, none)
     store(even, left_sizes.size * LANES, none)

@@ -6,8 +6,8 @@ In a node of some 100,000 rows R's rounding alone exceeds the margin by which a 
 import numpy as np
 
 from ...rbase.arrays import Floats, Ints
-from .compiling import step
-from .lanes import LANES, load, spread, store, total
+from ..lanes import store, total
+from .compiling import LANES, load, spread, step
 from .screening import RULED_OUT
 from .sorting import sort
 from .structures import LEAST_VARIANCE, MARGIN, Positions, Predictors, Singles

@@ -1,12 +1,14 @@
 """A merge sort whose time does not depend on the data, for use inside kernels."""
 
+from numba import int64
+
 from ...rbase.arrays import Ints
-from .compiling import step
+from .compiling import either, step
 
 _RUN = 16
 
 
-@step
+@step(locals={"width": int64})
 def sort(keys: Ints, count: int, spare: Ints) -> None:
     """Sort the first ``count`` keys in place."""
     for start in range(0, count, _RUN):
@@ -24,8 +26,8 @@ def _sort_run(run: Ints) -> None:
         carried = run[end]
         for i in range(end):
             held = run[i]
-            run[i] = held if held < carried else carried
-            carried = carried if held < carried else held
+            run[i] = either(held < carried, held, carried)
+            carried = either(held < carried, carried, held)
         run[end] = carried
 
 
@@ -36,7 +38,7 @@ def _merge(runs: Ints, middle: int, spare: Ints) -> None:
     first, second = 0, middle
     while first < middle and second < runs.size:
         early, late = spare[first], runs[second]
-        runs[first + second - middle] = late if late < early else early
+        runs[first + second - middle] = either(late < early, late, early)
         second += late < early
         first += late >= early
     for i in range(first, middle):

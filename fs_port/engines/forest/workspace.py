@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Floats, Ints
-from .bitsets import WORD, words_for
+from ..lanes import aligned_zeros
+from .bitsets import OVERRUN, WORD, words_for
+from .compiling import LANES
 from .generator import new_stream
-from .lanes import LANES
-from .layout import aligned_zeros, blocks_for
+from .layout import blocks_for
 from .structures import UNSUPV, Positions, Records, Rounded, Settings, Singles
 
 #: A node that waits its turn. Its rows are stretches of ``Tree.rows`` and ``Tree.oob_rows``.
@@ -69,7 +70,6 @@ class Sums(NamedTuple):
     variances: Floats
     left: Floats
     right: Floats
-    is_live: Singles  # 1 or 0 for each column of one block
     gathered: Floats  # the node's rows of one block
     rounded: Rounded
     by_bin: Rounded  # one table for even rows and one for odd; all zero between uses
@@ -82,7 +82,7 @@ def new_tree(n: int, p: int, settings: Settings) -> Tree:
         progress=np.zeros(1, _PROGRESS),
         pending=np.empty(min(n, settings.sampsize) + 1, _PENDING),
         rows=np.empty(settings.sampsize, np.uint32),
-        oob_rows=np.empty(n, np.uint32),
+        oob_rows=np.empty(n + OVERRUN, np.uint32),
         barred_at=np.empty(p, np.int64),
     )
 
@@ -126,16 +126,16 @@ def new_candidates(p: int, settings: Settings) -> Candidates:
 def new_sums(p: int, settings: Settings) -> Sums:
     """Room for scoring a node's cuts."""
     means, variances, left, right = np.zeros((4, blocks_for(p) * LANES))
+    bins = _most_cuts(settings) + 1
     return Sums(
         means,
         variances,
         left,
         right,
-        is_live=np.zeros(LANES, np.float32),
-        gathered=aligned_zeros((settings.sampsize, LANES), np.float64),
+        gathered=aligned_zeros((settings.sampsize, LANES)),
         rounded=aligned_zeros((settings.sampsize + 1, LANES), np.int32),
-        by_bin=aligned_zeros((2, _most_cuts(settings) + 1, LANES), np.int32),
-        rows_above=aligned_zeros((_most_cuts(settings), LANES), np.uint32),
+        by_bin=aligned_zeros((2, bins, LANES), np.int32),
+        rows_above=aligned_zeros((bins, LANES), np.uint32),
     )
 
 
