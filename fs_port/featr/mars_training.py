@@ -52,6 +52,8 @@ def train(
         row_labels=row_labels.take(sample.rows) if response.levels else row_labels,
     )
     trouble.constant_columns |= sample.scaling.constant
+    if final_model.logistic is not None:
+        trouble.include_logistic(final_model.logistic)
     _warn_of_target(training, response.label, trouble)
     _warn_of_fits(trouble, comparison, design.names)
     return TunedMars(

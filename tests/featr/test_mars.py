@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import joblib
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -170,6 +171,12 @@ def test_workers_and_threads_change_no_number(data):
     with ThreadPoolExecutor(3) as pool:
         for result in pool.map(lambda n: fs.fs_mars(data, "y", seed=3, n_cores=n), [1, 2, 64]):
             assert_same_fit(result, expected)
+
+
+@pytest.mark.parametrize("data", [NUMBERS, CLASSES])
+def test_worker_processes_change_no_number(data):
+    with joblib.parallel_config("loky"):
+        assert_same_fit(fs.fs_mars(data, "y", seed=3, n_cores=2), fs.fs_mars(data, "y", seed=3))
 
 
 def test_another_process_and_hash_seed_change_no_number(tmp_path):

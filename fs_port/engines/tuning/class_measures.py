@@ -29,12 +29,16 @@ MULTI_CLASS_MEASURES = (
     "Mean_Balanced_Accuracy",
 )
 _LEAST_PROBABILITY = 1e-15
+# Classes that tie on paper go to the first, on every machine. In R, its BLAS's rounding decides.
+_CLEARLY_ABOVE = 1 + 1e-14
 
 
 def predicted_classes(fitted: Floats) -> Ints:
     """(models, n): the second of two classes above one half, or else the first likeliest."""
-    classes: Ints = fitted[:, 0] > 0.5 if fitted.shape[1] == 1 else fitted.argmax(axis=1)
-    return classes.astype(np.int64, copy=False)
+    if fitted.shape[1] == 1:
+        return (fitted[:, 0] > 0.5 * _CLEARLY_ABOVE).astype(np.int64)
+    classes: Ints = (fitted * _CLEARLY_ABOVE >= fitted.max(axis=1, keepdims=True)).argmax(axis=1)
+    return classes
 
 
 def class_probabilities(fitted: Floats) -> Floats:

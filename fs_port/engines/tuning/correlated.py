@@ -43,7 +43,7 @@ def _drop_from_every_pair(matrix: Floats, cutoff: float) -> list[int]:
     averages = np.array([float(f"{mean(row):.15g}") for row in matrix])
     pairs = np.tril(matrix > cutoff, -1)  # a row for the later member, a column for the earlier
     later_goes = np.greater.outer(averages, averages)
-    later = (pairs & later_goes).any(axis=1).nonzero()[0]
+    later = np.flatnonzero((pairs & later_goes).any(axis=1))
     pairs &= ~later_goes
     earlier = pairs.any(axis=0).nonzero()[0]
     earlier = earlier[np.argsort(pairs.argmax(axis=0)[earlier], kind="stable")]

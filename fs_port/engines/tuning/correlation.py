@@ -26,10 +26,10 @@ def absolute_correlations(columns: Floats, cutoff: float) -> Floats:
     np.abs(matrix, out=matrix)
     np.fill_diagonal(matrix, -1.0)
     at_cutoff = (matrix > cutoff - _WITHIN_ROUNDING) & (matrix < cutoff + _WITHIN_ROUNDING)
-    delicate = (at_cutoff | (matrix > 1 - _WITHIN_ROUNDING)).any(axis=1).nonzero()[0]
+    delicate = np.flatnonzero((at_cutoff | (matrix > 1 - _WITHIN_ROUNDING)).any(axis=1))
     if len(delicate):
         centres = np.array([mean(column) for column in columns])
-        for j in delicate:
+        for j in delicate.tolist():
             _rounded_once(columns, centres, j, matrix[j])
             matrix[:, j] = matrix[j]
     np.fill_diagonal(matrix, 1.0)

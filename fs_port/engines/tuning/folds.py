@@ -20,11 +20,11 @@ class Resample(NamedTuple):
 
     def fitted_rows(self) -> Ints:
         """The rows to train on, ascending."""
-        return (self.fold_of_row != self.fold).nonzero()[0]
+        return np.nonzero(self.fold_of_row != self.fold)[0]
 
     def held_rows(self) -> Ints:
         """The rows to score, ascending."""
-        return (self.fold_of_row == self.fold).nonzero()[0]
+        return np.nonzero(self.fold_of_row == self.fold)[0]
 
 
 def draw_resamples(target: Target, number: int, repeats: int, stream: Stream) -> list[Resample]:

@@ -9,7 +9,7 @@ from ...rbase.arrays import Bools, Floats, Ints
 from ...rbase.compiled import kernel
 from ...rbase.random import Stream
 from ..mars.fit import Fit, fit_mars
-from ..mars.logistic import logistic_refit, probabilities
+from ..mars.logistic import Logistic, logistic_refit, probabilities
 from ..mars.terms import basis_matrix
 from . import class_measures as classes
 from .candidates import Candidates
@@ -40,6 +40,11 @@ class Trouble:
         self.not_converged |= other.not_converged
         self.saturated |= other.saturated
         self.failed_fits += other.failed_fits
+
+    def include_logistic(self, refit: Logistic) -> None:
+        """Add that of one logistic refit."""
+        self.not_converged |= not all(refit.converged.tolist())
+        self.saturated |= any(refit.saturated.tolist())
 
 
 def measure_names(target: Target) -> tuple[str, ...]:
@@ -76,16 +81,13 @@ class _Fold:
         self._classes = [self.rows[members] for members in target.classes()]
         self._is_balanced = len(set(map(len, self._classes))) <= 1
         self._predictions: list[Floats] = []  # (models, responses, held rows) from each fit
-        self._n_models = self._degree = 0
+        self._n_models = 0
 
     def fit(self, degree: int, seed: int) -> None:
-        """Run the forward pass, unless the last one stands for it."""
-        if not (self._degree and self._is_balanced):
+        """Run the forward pass. Degrees that have the same rows also share earth's search."""
+        if not (self._predictions and self._is_balanced):
             self._use_rows(upsample(self._classes, Stream(seed)) if self._classes else self.rows)
-        elif self._fit.same_at_higher_degree and degree > self._degree:
-            return
         self._fit: Fit = fit_mars(self._problem, degree)
-        self._degree = degree
         self._held_basis = basis_matrix(self._fit.dirs, self._fit.cuts, self._held_columns)
         self._place_of_size: dict[int, int] = {}
 
@@ -123,8 +125,7 @@ class _Fold:
         predicted = []
         for terms in map(self._fit.selected, sizes):
             glm = logistic_refit(self._fit.basis[terms], self._problem.responses, GLM_ITERATIONS)
-            self.trouble.not_converged |= not all(glm.converged.tolist())
-            self.trouble.saturated |= any(glm.saturated.tolist())
+            self.trouble.include_logistic(glm)
             predicted.append(probabilities(glm.coefficients, self._held_basis[terms]))
         return np.array(predicted)
 

@@ -41,6 +41,13 @@ def test_an_absent_class_is_skipped_by_the_areas_and_spoils_the_class_means():
     assert_allclose(measures[5:], [nan, nan, 13 / 18, nan, nan, 7 / 18, nan, 1 / 6, nan])
 
 
+def test_classes_that_tie_to_rounding_go_to_the_first():
+    two = np.array([[[0.5, 0.5 + 2e-16, 0.5 + 1e-12]]])
+    assert classes.predicted_classes(two).tolist() == [[0, 0, 1]]
+    three = np.array([[[0.1, 0.1], [0.4, 0.4], [0.4 + 1e-16, 0.4 + 1e-12]]])
+    assert classes.predicted_classes(three).tolist() == [[1, 2]]
+
+
 def test_interpolated_precision_recall_area():
     scores = np.array([0.9, 0.6, 0.6, 0.2, 0.8, 0.6, 0.1])
     assert interpolated_pr_area(scores, np.arange(7) < 4) == pytest.approx(0.691267514276681, 1e-13)
