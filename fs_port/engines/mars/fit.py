@@ -50,7 +50,6 @@ class Fit(NamedTuple):
     slopes: Floats
     raw_rss: Floats
     raw_gcv: Floats
-    same_at_higher_degree = False
 
     @property
     def rss(self) -> Floats:

@@ -8,14 +8,14 @@ from ...rbase.compiled import kernel, step
 #: For code that allocates nothing: without reference counts it compiles and runs faster.
 lean_step = step(_nrt=False)
 lean_kernel = kernel(_nrt=False)
-
-_bulk_step = lean_step(fastmath={"reassoc", "contract"})
+#: The same for sums that may be taken in any order.
+bulk_step = lean_step(fastmath={"reassoc", "contract"})
 
 # Below this share of its sum of squares, a vector has lost enough digits to need a second pass.
 _MOSTLY_CANCELLED = 1e-3
 
 
-@_bulk_step
+@bulk_step
 def dot(a: Floats, b: Floats) -> float:
     """The inner product, summed in any order."""
     total = 0.0
@@ -24,7 +24,7 @@ def dot(a: Floats, b: Floats) -> float:
     return total
 
 
-@_bulk_step
+@bulk_step
 def subtract_multiple(target: Floats, factor: float, source: Floats) -> None:
     """``target -= factor * source``."""
     for i in range(target.size):
