@@ -6,9 +6,11 @@ import numpy as np
 
 from ..engines.mars.fit import fit_mars
 from ..engines.tuning.comparison import Comparison
+from ..engines.tuning.folds import Resample
 from ..engines.tuning.resampling import GLM_ITERATIONS, HIGHEST_DEGREE, Trouble
 from ..engines.tuning.samples import Training
 from ..engines.tuning.search import compare_candidates, draw_plan, final_sample
+from ..engines.tuning.target import Target
 from ..models.earth_input import Encoder
 from ..models.earth_model import build_model, warn_of_logistic_trouble
 from ..rbase.conditions import listed, quoted, warn
@@ -30,6 +32,7 @@ def train(
     search, design, response = settings.search, predictors.design, rows.response
     training = Training.of(predictors.columns.take(rows.train, axis=1), rows.target(rows.train))
     plan = draw_plan(training, search, settings.seed, stream)
+    _refuse_folds_without_roc(training.target, plan.resamples)
     progress = "Resamples" if settings.verbose else None
     comparison, trouble = compare_candidates(training, plan, settings.n_cores, progress)
     degree, nprune = _best(comparison)
@@ -74,15 +77,22 @@ def train(
     )
 
 
+def _refuse_folds_without_roc(target: Target, resamples: list[Resample]) -> None:
+    if len(target.levels) == 2 and not any(np.ptp(target.values[r.held_rows()]) for r in resamples):
+        raise ValueError(
+            "No fold holds both classes, so there is no ROC area to tune by. Lower 'number' or "
+            "supply more rows."
+        )
+
+
 def _best(comparison: Comparison) -> tuple[int, int]:
     best = comparison.best()
-    if best is not None:
-        return best
-    cause = "No fold held both classes." if comparison.metric == "ROC" else _WHY_FITS_FAIL
-    raise ValueError(
-        f"No resample gave a value of {comparison.metric} to tune by. {cause} "
-        "Supply more rows, or change 'number'."
-    )
+    if best is None:
+        raise ValueError(
+            f"The model fit failed in every resample. {_WHY_FITS_FAIL} Raise 'train_ratio' or "
+            "supply more rows."
+        )
+    return best
 
 
 def _response_names(rows: Rows) -> list[Hashable]:

@@ -78,7 +78,8 @@ def test_bad_data_is_explained(data, message):
     [
         (DATA, {"sample_size": 1}, r"in use \(1 of 60\)"),
         (DATA.assign(y=["p"] * 3 + ["q"] * 57), {"train_ratio": 0.3}, "train_ratio.*one for 'p'"),
-        (DATA.assign(y=["p", "q"] * 30), {"number": 60}, "No fold held both classes"),
+        (DATA.assign(y=["p", "q"] * 30), {"number": 60}, "No fold holds both classes"),
+        (DATA.head(7).assign(y=[0, 0, 0, 0, 0, 1, 1]), {"train_ratio": 0.1}, "failed in every"),
         (DATA.assign(g="k"), {"remove_nzv": False}, "'g' has a single level"),
     ],
 )

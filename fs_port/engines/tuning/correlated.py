@@ -45,6 +45,6 @@ def _drop_from_every_pair(matrix: Floats, cutoff: float) -> list[int]:
     later_goes = np.greater.outer(averages, averages)
     later = np.flatnonzero((pairs & later_goes).any(axis=1))
     pairs &= ~later_goes
-    earlier = pairs.any(axis=0).nonzero()[0]
+    earlier = np.flatnonzero(pairs.any(axis=0))
     earlier = earlier[np.argsort(pairs.argmax(axis=0)[earlier], kind="stable")]
     return list(dict.fromkeys([*later.tolist(), *earlier.tolist()]))

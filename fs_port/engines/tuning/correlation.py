@@ -9,6 +9,7 @@ from ...rbase.compiled import fma, kernel, step
 from ...rbase.sums import add, divide, mean, two_sum
 
 _WITHIN_ROUNDING = 1e-11
+_PRODUCTS_BETWEEN_PAUSES = 20_000_000_000  # back to Python now and then, to notice Ctrl-C
 
 
 def absolute_correlations(columns: Floats, cutoff: float) -> Floats:
@@ -22,7 +23,7 @@ def absolute_correlations(columns: Floats, cutoff: float) -> Floats:
     centred = columns - columns.mean(axis=1, keepdims=True)
     centred -= centred.mean(axis=1, keepdims=True)
     centred /= np.sqrt(np.einsum("ij,ij->i", centred, centred))[:, np.newaxis]
-    matrix: Floats = centred @ centred.T
+    matrix = _gram_matrix(centred)
     np.abs(matrix, out=matrix)
     np.fill_diagonal(matrix, -1.0)
     at_cutoff = (matrix > cutoff - _WITHIN_ROUNDING) & (matrix < cutoff + _WITHIN_ROUNDING)
@@ -33,6 +34,15 @@ def absolute_correlations(columns: Floats, cutoff: float) -> Floats:
             _rounded_once(columns, centres, j, matrix[j])
             matrix[:, j] = matrix[j]
     np.fill_diagonal(matrix, 1.0)
+    return matrix
+
+
+def _gram_matrix(columns: Floats) -> Floats:
+    p, n = columns.shape
+    matrix, stride = np.zeros((p, p)), 1 + _PRODUCTS_BETWEEN_PAUSES // p**2
+    for start in range(0, n, stride):
+        block = columns[:, start : start + stride]
+        matrix += block @ block.T
     return matrix
 
 
