@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 
 from ..engines.lasso.workspace import Settings
-from ..rbase.arguments import seed_value
+from ..rbase.arguments import seed_value, within_limit
 from ..rbase.arrays import Floats, Ints
 from ..rbase.conditions import warn
 from ..rbase.random import drawing
 from ..rbase.sums import mean
 from ..rbase.table import label_index
 from .cluster_fit import ClusterProFit
-from .rule_samples import RuleBatch, Rules, lasso_slopes
+from .rule_samples import FEWER_RULES, RuleBatch, Rules, lasso_slopes
 from .uvarpro import grow, prepare
+
+MAX_COORDINATES = 200_000_000
 
 # The defaults of get_beta_entropy, which R's clusterpro gives no way to change.
 _SETTINGS = Settings(thresh=1e-3, maxit=2500)
@@ -89,6 +91,8 @@ def clusterpro(
     with drawing(seed) as stream:
         fit = grow(plan, stream)
         rules = Rules(fit)
+        coordinates = 2 * rules.count * len(rules.labels)
+        within_limit("coordinates of points", coordinates, MAX_COORDINATES, FEWER_RULES)
         batches = rules.run(_centroid_pairs, (), (stream, _N_FOLDS), plan.n_cores, plan.verbose)
         return _gather(batches, rules, fit.rows_used)
 

@@ -9,6 +9,7 @@ import numpy as np
 from ..engines.lasso.validation import MIN_COLUMNS, cross_validate, draw_folds
 from ..engines.lasso.workspace import FITTED, Samples, Settings
 from ..engines.mars.logistic import logistic_refit
+from ..rbase.arguments import within_limit
 from ..rbase.arrays import Floats, Ints
 from ..rbase.random import Stream
 from ..rbase.workers import run_jobs
@@ -16,6 +17,9 @@ from .fit import UVarProFit
 from .importance import z_by_column
 
 Result = TypeVar("Result")
+
+MAX_CELLS = 100_000_000_000  # over all fits: about eight hours on one core
+FEWER_RULES = "Lower 'max_tree' or 'max_rules_tree'."
 
 # A job takes some hundredths of a second. The split never depends on the number of workers.
 _CELLS_PER_JOB = 200_000
@@ -64,6 +68,8 @@ class Rules:
         self.labels = [fit.xvar_names[column] for column in self._columns]
         self.importance = z[self._columns]
         self.count = sum(map(len, self._memberships))
+        cells = sum(int(rules.sizes.sum()) for rules in self._memberships) * len(self.labels)
+        within_limit("cells in the samples of its rules", cells, MAX_CELLS, FEWER_RULES)
 
     def run(
         self,

@@ -151,3 +151,20 @@ def test_a_bad_setting_is_an_error_and_draws_nothing(fit, wrong):
 def test_only_a_uvarpro_fit_is_taken():
     with pytest.raises(TypeError, match="uvarpro"):
         fs.get_beta_entropy(fs.datasets.glass())
+
+
+def test_too_much_work_is_refused_before_it_starts(fit, monkeypatch):
+    monkeypatch.setattr(rule_samples, "MAX_CELLS", 99)
+    with pytest.raises(ValueError, match=r"the limit is 99\. Lower 'max_tree'"):
+        fs.get_beta_entropy(fit)
+
+
+def test_ctrl_c_between_batches_rewinds_the_shared_stream(fit, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(rule_samples, "cross_validate", interrupt)
+    fs.set_seed(1)
+    with pytest.raises(KeyboardInterrupt):
+        fs.get_beta_entropy(fit)
+    assert fs.rng.runif(1) == pytest.approx(FIRST_UNIFORM)

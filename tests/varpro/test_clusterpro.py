@@ -119,3 +119,11 @@ def test_the_result_prints_shows_and_pickles(fit):
     same_points(pickle.loads(pickle.dumps(fit)), fit)
     assert f"{fit.n_skipped} skipped" in repr(fit)
     assert "&lt;b&gt;x" in by_hand(["<b>x</b>", "b", "c"])._repr_html_()
+
+
+def test_too_many_points_are_refused_and_the_forests_draws_given_back(glass, monkeypatch):
+    monkeypatch.setattr("fs_port.varpro.clusterpro.MAX_COORDINATES", 99)
+    fs.set_seed(1)
+    with pytest.raises(ValueError, match="coordinates of points; the limit is 99"):
+        fs.clusterpro(glass, ntree=10)
+    assert fs.rng.runif(1) == pytest.approx(0.2655086631)

@@ -51,7 +51,8 @@ def take_pass(z: Floats, descent: Descent, columns: Ints, n_columns: int) -> boo
         old = descent.beta[column]
         pull = slope + curvature * old
         penalty = state.penalty if place < n_columns else 0.0
-        new = (pull - min(max(pull, -penalty), penalty)) / curvature
+        # The reciprocal does not wait on the previous column, as a division of the pull would.
+        new = (pull - min(max(pull, -penalty), penalty)) * (1 / curvature)
         moved, change = column, new - old
         descent.beta[column], descent.curvature[column] = new, curvature
         largest = max(largest, curvature * change * change)
