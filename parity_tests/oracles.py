@@ -36,21 +36,18 @@ def stand_in_for(call, policy):
     return DRIVERS if removed_later and installed(package) not in (None, "0.0.75") else None
 
 
-def driver(name):
-    """One function of the drivers, as a Python callable."""
-    return functools.partial(
-        r_session().function(
-            """function(files, name, ...) {
-              for (file in files) source(file, local = TRUE)
-              get(name)(...)
-            }"""
-        ),
-        [str(file) for file in DRIVER_FILES],
-        name,
+def among_drivers(code):
+    """An R function that sees the drivers' own, as a Python callable."""
+    run = r_session().function(
+        """function(files, code, ...) {
+          for (file in files) source(file, local = TRUE)
+          eval(str2lang(code))(...)
+        }"""
     )
+    return functools.partial(run, [str(file) for file in DRIVER_FILES], code)
 
 
 def caret_filters(predictors, corr_cut, remove_nzv):
     """The labels that caret's two filters remove, free of featR's accidents around them."""
-    removed = driver("screened_out")(predictors, corr_cut, remove_nzv)
+    removed = among_drivers("screened_out")(predictors, corr_cut, remove_nzv)
     return {name: list(labels) for name, labels in removed.items()}

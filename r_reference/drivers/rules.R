@@ -38,7 +38,7 @@ grown_forest <- function(x, method, ntree, nodesize, options) {
   do.call(randomForestSRC::rfsrc, modifyList(setup, modifyList(options, fixed)))
 }
 
-# The conditions that lead to a leaf. Nodes are listed in pre-order, each with its right child's row.
+# The conditions that lead to a leaf. Nodes stand in pre-order, with their right child's row.
 path_to <- function(nodes, leaf) {
   goal <- which(nodes$parmID == 0 & nodes$nodeID == leaf)
   steps <- 1
@@ -51,7 +51,7 @@ path_to <- function(nodes, leaf) {
 
 leaf_rules <- function(rf, x, tree, leaf) {
   nodes <- rf$forest$nativeArray
-  path <- path_to(nodes[nodes$treeID == tree, ], leaf)
+  path <- path_to(lapply(nodes, `[`, nodes$treeID == tree), leaf)
   rows <- which(rf$inbag[, tree] == 0)
   unmet <- (t(x[rows, path$variable, drop = FALSE]) <= path$cut) != path$left
   passing <- function(steps) rows[colSums(unmet[steps, , drop = FALSE]) == 0]
@@ -70,7 +70,8 @@ spread_ratio <- function(xC, xO, ...) {
 rule_score <- function(rule, scaled, entropy) {
   if (length(rule$comp) == 0) return(NA_real_)
   columns <- union(rule$variable, seq_len(ncol(scaled)))
-  entropy(scaled[rule$comp, columns, drop = FALSE], scaled[rule$oob, columns, drop = FALSE])[[1]]
+  entropy(scaled[rule$comp, columns, drop = FALSE], scaled[rule$oob, columns, drop = FALSE],
+          compMembership = rule$comp, oobMembership = rule$oob)[[1]]
 }
 
 uvarpro <- function(data, method = "auto", ntree = 200, nodesize = NULL, max.rules.tree = NULL,
