@@ -22,8 +22,8 @@ class Source(ABC):
     row_labels: pd.Index
 
     @abstractmethod
-    def series(self, position: int) -> pd.Series:
-        """One column as pandas would hold it."""
+    def column(self, position: int) -> Column:
+        """Convert one column."""
 
     @abstractmethod
     def take(self, rows: Ints | None, positions: Sequence[int]) -> Any:
@@ -31,7 +31,7 @@ class Source(ABC):
 
     def columns(self, positions: Iterable[int]) -> Iterator[Column]:
         """Convert these columns, one at a time."""
-        return (read_series(self.labels[j], self.series(j)) for j in positions)
+        return map(self.column, positions)
 
     def table(self) -> Table:
         """Convert every column."""
@@ -44,12 +44,12 @@ class PandasSource(Source):
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame, self.labels, self.row_labels = frame, frame.columns.tolist(), frame.index
 
-    def series(self, position: int) -> pd.Series:
-        return self.frame.iloc[:, position]
+    def column(self, position: int) -> Column:
+        # The public ways build a Series for each column, which costs more than a small fit.
+        return read_values(self.labels[position], self.frame._get_column_array(position))
 
     def take(self, rows: Ints | None, positions: Sequence[int]) -> pd.DataFrame:
-        chosen = self.frame.take(positions, axis=1)
-        return chosen if rows is None else chosen.take(rows)
+        return self.frame.take(rows).take(positions, axis=1)
 
 
 class NarwhalsSource(Source):
@@ -58,11 +58,13 @@ class NarwhalsSource(Source):
     def __init__(self, frame: Any) -> None:
         self.frame, self.labels, self.row_labels = frame, frame.columns, pd.RangeIndex(len(frame))
 
-    def series(self, position: int) -> pd.Series:
-        return _from_narwhals(self.frame.get_column(self.labels[position]))
+    def column(self, position: int) -> Column:
+        label = self.labels[position]
+        return read_values(label, _from_narwhals(self.frame.get_column(label)))
 
     def take(self, rows: Ints | None, positions: Sequence[int]) -> Any:
-        chosen = self.frame[:, list(positions)]
+        # By label, which is unique here, and in Polars far faster than by position.
+        chosen = self.frame[:, [self.labels[j] for j in positions]]
         return (chosen if rows is None else chosen[rows]).to_native()
 
 

@@ -6,7 +6,7 @@ A state is 625 integers: the 624 words of the generator, then the position of th
 import numpy as np
 
 from .arrays import Floats, Ints
-from .compiled import kernel, step
+from .compiled import kernel, lean_step, step
 
 _WORDS = 624
 _OFFSET = 397
@@ -41,7 +41,7 @@ def _regenerate(state: Ints) -> None:
     state[_WORDS] = 0
 
 
-@step(_nrt=False)
+@lean_step
 def _next_word(state: Ints) -> int:
     if state[_WORDS] == _WORDS:
         _regenerate(state)
@@ -53,13 +53,13 @@ def _next_word(state: Ints) -> int:
     return word ^ (word >> 18)
 
 
-@step(_nrt=False)
+@lean_step
 def next_uniform(state: Ints) -> float:
     """The next uniform, strictly between 0 and 1."""
     return max(_next_word(state) / 2.0**32, _SMALLEST_UNIFORM)
 
 
-@step(_nrt=False)
+@lean_step
 def next_index(state: Ints, n: int) -> int:
     """The next index below ``n``: enough 16-bit pieces, drawn again until they fall below it."""
     mask = n - 1
