@@ -4,12 +4,14 @@ import inspect
 import warnings
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from .display import html
+from .display.axes import SHOWN
+from .display.bars import draw_shares
 from .featr.mars import fs_mars
 from .featr.unsupervised import fs_unsupervised
 from .rbase.arguments import LARGEST_INTEGER, count, flag, number, seed_value
@@ -22,6 +24,9 @@ from .rbase.workers import run_jobs
 from .varpro.importance import get_orgvimp
 from .varpro.tree_scores import CUTOFF
 from .varpro.uvarpro import uvarpro
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 MAX_RUNS = 10_000
 _ROWS_SHOWN = 10
@@ -54,6 +59,19 @@ class SelectionFrequency:
         return (
             self.selections.mean().sort_values(ascending=False, kind="stable").rename("frequency")
         )
+
+    def plot(self, *, max_shown: int = SHOWN, ax: "Axes | None" = None) -> "Axes":
+        """Draw each variable's share of the runs as a bar.
+
+        Parameters
+        ----------
+        max_shown : int
+            The most variables to name, up to 300, from the most frequent on.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default, in a new figure.
+        """
+        label = f"Share of {len(self.selections):,} runs of {self.selector} that chose it"
+        return draw_shares(self.frequency, label, max_shown, ax)
 
     def __repr__(self) -> str:
         frequency = self.frequency

@@ -48,7 +48,9 @@ class _Mars(BaseEstimator):  # type: ignore[misc]
 
     def _fit(self, features: pd.DataFrame, response: Any, glm: Any = None) -> Self:
         self.model_ = earth(features, response, glm=glm, **self.get_params())
-        _, scores = select_predictors(Design.of(read_table(features)), self.model_.importance())
+        design = Design.of(read_table(features))
+        self._is_numeric = all(column.kind.is_numeric for column in design.schema)
+        _, scores = select_predictors(design, self.model_.importance())
         gains = np.zeros(features.shape[1]) if scores is None else np.maximum(scores.to_numpy(), 0)
         self.feature_importances_ = gains / (gains.sum() or 1)
         return self
@@ -56,6 +58,10 @@ class _Mars(BaseEstimator):  # type: ignore[misc]
     def _responses(self, X: Any) -> Floats:
         check_is_fitted(self, "model_")
         features = read_features(self, X, reset=False)
+        if self._is_numeric and all(dtype.kind in "iuf" for dtype in set(features.dtypes)):
+            values = features.to_numpy(np.float64, na_value=np.nan)
+            if np.isfinite(values).all():  # Nothing to code or refuse, column by column.
+                return np.asarray(self.model_.predict_columns(values.T, "response"))
         gaps = features.isna().to_numpy().any(axis=0)
         if gaps.any():
             raise ValueError(

@@ -65,7 +65,7 @@ class NumericFrame(ABC):
 def open_numeric(data: Any) -> NumericFrame:
     """Wrap a frame, a matrix or a lazy frame, refusing columns that do not hold numbers."""
     library = type(data).__module__
-    if library.startswith("dask") and hasattr(data, "columns"):
+    if library.startswith("dask") and type(data).__name__ == "DataFrame":
         return _DaskFrame(data)
     if library.startswith("polars.lazyframe.frame"):
         return _PolarsLazyFrame(data)
@@ -95,7 +95,7 @@ class _PandasFrame(_LoadedFrame):
         stored = source.frame._mgr.blocks
         dtypes = {block.dtype for block in stored}
         numeric = {dtype for dtype in dtypes if _is_numeric(dtype)}
-        plain = {dtype for dtype in numeric if isinstance(dtype, np.dtype)}
+        plain = {dtype for dtype in numeric if isinstance(dtype, np.dtype) and dtype.itemsize <= 8}
         self.arrays = [block for block in stored if block.dtype in plain]
 
         def outside(allowed: set[Any]) -> list[int]:
@@ -185,6 +185,11 @@ class _LazyFrame(NumericFrame):
 
 class _DaskFrame(_LazyFrame):
     def __init__(self, lazy: Any) -> None:
+        if lazy.columns.has_duplicates:
+            repeated = listed(lazy.columns[lazy.columns.duplicated()].unique())
+            raise ValueError(
+                f"Dask cannot tell apart the columns {repeated} of 'data'. Rename them."
+            )
         unsure = (j for j, dtype in enumerate(lazy.dtypes) if not _is_numeric(dtype))
         super().__init__(lazy, lazy.columns.tolist(), unsure)
         self.n_rows = len(lazy)

@@ -56,12 +56,13 @@ def plainly(column, method):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("n", [11, 2_048, 2_049, LONG])
+@pytest.mark.parametrize("n", [10, 11, 12, 13, 2_048, 2_049, LONG])
 def test_every_layout_gives_the_plain_definition(method, n):
     matrix = awkward_columns(n)
     expected = [plainly(column, method) for column in matrix.T]
     for laid_out in (matrix, np.ascontiguousarray(matrix), np.repeat(matrix, 2, axis=0)[::2]):
         assert_array_equal(score_columns(laid_out, method, True, LARGE), expected)
+    assert_array_equal([score(column, method, LARGE) for column in matrix.T], expected)
 
 
 @pytest.mark.parametrize("method", METHODS)

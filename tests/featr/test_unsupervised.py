@@ -177,7 +177,7 @@ def holders(values):
     frame = pd.DataFrame(values).add_prefix("x")
     gapless = {"x0": "int8", "x2": "uint64", "x3": "float32"}
     yield from (values, np.asfortranarray(values), values.astype(">f4"), values.astype(object))
-    yield np.ma.masked_invalid(values)
+    yield from (np.ma.masked_invalid(values), values.astype(np.longdouble))
     yield from (frame, frame.astype(gapless), frame.convert_dtypes())
     yield frame.convert_dtypes(dtype_backend="pyarrow")
     yield frame.astype(pd.SparseDtype(float, 0))
@@ -187,7 +187,7 @@ def holders(values):
     yield pa.concat_tables([pa.table(frame.iloc[:3]), pa.table(frame.iloc[3:])]).select(list(frame))
 
 
-@pytest.mark.parametrize("n_rows", [30, 14_000])
+@pytest.mark.parametrize("n_rows", [30, 26_000])
 def test_dtype_and_library_never_change_a_number(n_rows):
     values = np.random.default_rng(1).integers(0, 100, (n_rows, 4)).astype(float)
     values[::7, 1], values[:, 2] = np.nan, 5
@@ -283,7 +283,10 @@ def csv(text):
         (DATA.assign(day=pd.Timestamp("2020-01-01")), "'day' holds dates"),
         (DATA.assign(z=1j), "'z' holds complex"),
         (DATA.assign(mixed=[1, 2, "n/a", 4, 5]), "'mixed' mixes types"),
-        (DATA.assign(big=[10**400] * 5), "'big' has whole numbers out of range"),
+        (
+            DATA.assign(big=pd.Series([10**400] * 5, dtype=object)),
+            "'big' has whole numbers out of range",
+        ),
         (csv('price\n"1,5"\n"2,5"'), "'price' holds text.*decimal="),
         (csv("Report,,\na,b,c\n1,2,3"), "title row"),
         (csv("a;b\n1;2"), "separator"),

@@ -48,6 +48,13 @@ def test_text_is_refused(make_lazy):
         fs.fs_unsupervised(make_lazy(DATA.assign(name="x")))
 
 
+def test_dask_series_and_repeated_labels_are_refused():
+    with pytest.raises(TypeError, match="must be a data frame"):
+        fs.fs_unsupervised(dd.from_pandas(DATA["a"], 2))
+    with pytest.raises(ValueError, match="columns 'a' of 'data'"):
+        fs.fs_unsupervised(dd.from_pandas(DATA[["a", "a"]], 2))
+
+
 def test_dask_labels_need_not_be_text():
     frame = DATA.set_axis([4, 3, 2, 1, 0], axis=1)
     assert fs.fs_unsupervised(dd.from_pandas(frame, 2)).selected == [4, 3, 2, 0]

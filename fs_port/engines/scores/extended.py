@@ -10,11 +10,11 @@ import numpy as np
 from ...rbase.arrays import Floats
 from ...rbase.compiled import fma, kernel, step
 from ...rbase.sums import two_sum
+from .extent import leading_bit
 from .tiles import kernel_input
 
 Extended: TypeAlias = tuple[float, float]
 
-_EXPONENT_BITS = 0x7FF << 52
 # Beside this multiple of a number's leading bit, a double's last place is the number's 64th.
 _LAST_PLACE = 1.5 * 2.0**-11
 
@@ -66,7 +66,7 @@ def _add(a: Extended, b: Extended) -> Extended:
 def _round(high: float, low: float) -> Extended:
     """To 64 bits, halves to even."""
     high, low = two_sum(high, low)
-    leading = np.int64(np.float64(high).view(np.int64) & _EXPONENT_BITS).view(np.float64)
+    leading = leading_bit(high)
     if abs(high) == leading and high * low < 0:
         leading /= 2
     return high, (low + leading * _LAST_PLACE) - leading * _LAST_PLACE

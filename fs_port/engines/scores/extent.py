@@ -9,7 +9,7 @@ from ...rbase.compiled import kernel, step
 from .tiles import Numbers, strips, whole_rows
 
 _MAGNITUDE_BITS = 2**63 - 1
-_INFINITY_BITS = 0x7FF << 52
+_INFINITY_BITS = 0x7FF << 52  # Every bit of the exponent.
 _ROWS_AT_ONCE = 8  # Spares seven in eight updates of the running values.
 
 
@@ -56,7 +56,13 @@ def extent(values: Floats) -> tuple[float, float, int]:
     )
 
 
-@step(_nrt=False)
+@step
+def leading_bit(value: float) -> float:
+    """The greatest power of two that is not above the value's size."""
+    return float(np.int64(np.float64(value).view(np.int64) & _INFINITY_BITS).view(np.float64))
+
+
+@step
 def _flip_if_negative(bits: int) -> int:
     """Turn a double's bits into an integer that sorts as the double does, or back."""
     return bits ^ (bits >> 63 & _MAGNITUDE_BITS)

@@ -27,29 +27,41 @@ def score_columns(matrix: Numbers, method: Method, na_rm: bool, table_width: int
     if n_rows == 0:
         return np.full(n_columns, 0.0 if method == "n_unique" else np.nan)
     if method == "missing_prop":
-        return np.asarray((n_rows - extents(matrix).present) / n_rows)
+        return np.asarray(_count_missing(matrix) / n_rows)
     if method == "n_unique":
         return count_distinct(matrix)
     with np.errstate(all="ignore"):  # Inf and NaN are answers here.
-        scores = _spreads(matrix, method, n_rows * table_width)
+        scores = _spreads(matrix, method, n_rows * table_width) + 0.0  # Turns -0 into 0.
     if not na_rm:
-        scores[extents(matrix).present < n_rows] = np.nan
+        scores[_count_missing(matrix) > 0] = np.nan
     return scores
 
 
 def _spreads(matrix: Numbers, method: Method, table_cells: int) -> Floats:
     if method == "range":
-        least, greatest, present = extents(matrix)
-        return np.where(present > 0, greatest - least, np.nan) + 0.0
+        return _ranges(matrix)
     if method == "variance":
         small = table_cells <= EXTENDED_CELLS
         return _by_whole_columns(extended_variances, matrix) if small else variances(matrix)
     return _by_whole_columns(_mads if method == "mad" else _iqrs, matrix)
 
 
+def _count_missing(matrix: Numbers) -> Floats:
+    if matrix.dtype.kind != "f":
+        return np.zeros(matrix.shape[1])
+    return (len(matrix) - extents(matrix).present).astype(np.float64)
+
+
+def _ranges(matrix: Numbers) -> Floats:
+    if matrix.dtype != np.float64:  # Two passes in its own dtype cost less than converting it.
+        ends = np.array([np.fmin.reduce(matrix), np.fmax.reduce(matrix)], np.float64)
+        return np.asarray(ends[1] - ends[0])
+    least, greatest, present = extents(matrix)
+    return np.where(present > 0, greatest - least, np.nan)
+
+
 def _by_whole_columns(score: Callable[[Floats], Floats], matrix: Numbers) -> Floats:
-    # Adding zero turns -0, which the order of sorted zeros can give, into 0.
-    return np.concatenate([score(columns) for _, columns in whole_columns(matrix)]) + 0.0
+    return np.concatenate([score(columns) for _, columns in whole_columns(matrix)])
 
 
 def _iqrs(columns: Floats) -> Floats:

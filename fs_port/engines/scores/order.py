@@ -1,4 +1,4 @@
-"""The two values between which a quantile lies: by sorting, or from a sample of a long column."""
+"""The two values between which a quantile lies. A sample narrows the search in a long column."""
 
 import math
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from ...rbase.compiled import kernel
 from ...rbase.quantiles import quantile_ranks
 from .tiles import CALL_CELLS
 
-LONG_COLUMN = 8_000
+LONG_COLUMN = 25_000
 _REACH = 1.75  # Times 1 / sqrt(sample size), this is 3.5 standard errors of a median's rank.
 _WORD = 64
 
@@ -29,38 +29,57 @@ class Neighbours(NamedTuple):
 def neighbours(
     columns: Floats, probabilities: Sequence[float], centres: Floats | None = None
 ) -> Neighbours:
-    """Rank each row of ``columns``, or its distances from its centre, without missing values."""
+    """Rank each row of ``columns``, or its distances from its centre, without missing values.
+
+    ``probabilities`` must ascend.
+    """
     if columns.shape[1] < LONG_COLUMN:
-        return _by_sorting(columns, probabilities, centres)
+        return _by_reordering(columns, probabilities, centres)
     found = np.empty((3, len(probabilities), len(columns)))
     for j, column in enumerate(columns):
         centre = None if centres is None else centres[j : j + 1]
-        sample = _sorted(column[None, _sample_rows(len(column))], centre)[0]
+        sample = np.sort(_to_rank(column[None, _sample_rows(len(column))], centre)[0])
         sample = sample[: np.searchsorted(sample, np.nan)]
         for k, probability in enumerate(probabilities):
             bracketed = _by_bracket(column, probability, centre, sample)
-            found[:, k, j] = bracketed or np.ravel(_by_sorting(column[None], [probability], centre))
+            found[:, k, j] = bracketed or np.ravel(
+                _by_reordering(column[None], [probability], centre)
+            )
     return Neighbours(*found)
 
 
-def _sorted(columns: Floats, centres: Floats | None) -> Floats:
+def _to_rank(columns: Floats, centres: Floats | None) -> Floats:
+    """A copy that may be reordered."""
     if centres is None:
-        return np.sort(columns)
+        return columns.copy()
     distances = columns - centres[:, None]
-    np.abs(distances, out=distances).sort()
-    return distances
+    return np.abs(distances, out=distances)
 
 
-def _by_sorting(
+def _by_reordering(
     columns: Floats, probabilities: Sequence[float], centres: Floats | None
 ) -> Neighbours:
-    ordered = _sorted(columns, centres)
-    present = np.full(len(ordered), ordered.shape[1])
-    if np.isnan(ordered[:, -1]).any():
-        present -= np.isnan(ordered).sum(axis=1)
+    values = _to_rank(columns, centres)
+    if not np.isnan(values.max()):
+        return _by_partition(values, probabilities)
+    values.sort()
+    present = values.shape[1] - np.isnan(values).sum(axis=1)
     below, above, weight = quantile_ranks(present, np.reshape(probabilities, (-1, 1)))
-    each = np.arange(len(ordered))
-    return Neighbours(ordered[each, below], ordered[each, above], weight)
+    each = np.arange(len(values))
+    return Neighbours(values[each, below], values[each, above], weight)
+
+
+def _by_partition(values: Floats, probabilities: Sequence[float]) -> Neighbours:
+    """One rank at a time, as NumPy vectorises only that. No value may be missing."""
+    found = np.empty((3, len(probabilities), len(values)))
+    below, above, weight = quantile_ranks(values.shape[1], probabilities)
+    settled = 0
+    for k, rank in enumerate(above.tolist()):
+        values[:, settled:].partition(rank - settled)
+        settled = rank
+        found[0, k] = values[:, : below[k] + 1].max(axis=1)
+        found[1, k], found[2, k] = values[:, rank], weight[k]
+    return Neighbours(*found)
 
 
 @lru_cache(maxsize=1)

@@ -5,7 +5,6 @@ without any rounding, and a rest so small that its rounding does not show. The s
 be taken in any order, several at a time. Between chunks they are carried as pairs of doubles.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from ...rbase.arrays import Floats
 from ...rbase.compiled import fma, kernel, step
 from ...rbase.sums import add, divide, two_sum
 from .extended import extended_variances
-from .extent import extent
+from .extent import extent, leading_bit
 from .tiles import STRIP_ROWS, Numbers, kernel_input, strips
 
 #: What is known of a column so far. `sum` and `squares` are of the deviations from `centre`.
@@ -100,9 +99,10 @@ def _fit_grid(column: Any, chunk: Floats) -> None:
     if present == 0:
         least = greatest = column.centre
     needed = max((greatest - least) * 2.0**-20, abs(least) * 2.0**-49, _FINEST_GRID)
-    column.grid = math.ldexp(1.0, math.frexp(needed)[1])
+    column.grid = 2 * leading_bit(needed)
     centre = (least + _ROUNDER * column.grid) - _ROUNDER * column.grid
-    column.sum, column.sum_low, column.squares, column.squares_low = _sums_about(column, centre)
+    if column.n > 0:
+        column.sum, column.sum_low, column.squares, column.squares_low = _sums_about(column, centre)
     column.centre = centre
 
 
