@@ -1,5 +1,8 @@
 """The R session: values cross unchanged, text stays data, and failures are plain."""
 
+import os
+import signal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -64,6 +67,21 @@ def test_text_order_is_english_in_any_locale_and_after_r_has_ended(monkeypatch):
     with pytest.raises(RError, match="R ended unexpectedly"):
         session.call("quit", "no")
     assert session.call("sort", ["f", "B", "é", "a", "_z"]) == ["_z", "a", "B", "é", "f"]
+    session.close()
+
+
+def test_ctrl_c_stops_r_and_leaves_no_stale_answer(tmp_path):
+    session, finished = RSession(), tmp_path / "finished"
+    slow = "function(pid, path) { tools::pskill(pid, 2); Sys.sleep(30); file.create(path) }"
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.siginterrupt(signal.SIGINT, False)  # as importing Polars leaves it
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            session.function(slow)(os.getpid(), str(finished))
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert session.call("identity", "fresh") == ["fresh"]
+    assert not finished.exists()
     session.close()
 
 

@@ -19,7 +19,7 @@ TIES = {
     "fs_mars/etitanic_binary": ["results"],
     "fs_mars/etitanic_multiclass": ["results"],
     "fs_mars/glass_default": ["results"],
-    # All columns are 0 or 1, so terms cost the same to prune, and classes are equally likely.
+    # All columns are 0 or 1: pruning picks between subsets with the same residual sum of squares.
     "fs_mars/zoo_logical": ["results", "scores", "selected"],
 }
 

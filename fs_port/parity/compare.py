@@ -153,8 +153,10 @@ def with_version_of(oracle: Oracle, call: Call) -> Call:
         )
     if call.function == "clusterpro":
         return call
-    holder = "uvarpro_args" if call.function == "get_beta_entropy" else "args"
-    return replace(call, **{holder: {**call.forest_args, "varpro_version": version}})
+    args = {**call.forest_args, "varpro_version": version}
+    if call.function == "get_beta_entropy":
+        return replace(call, uvarpro_args=args)
+    return replace(call, args=args)
 
 
 def _checked(oracle: StandIn | None) -> StandIn | None:

@@ -41,12 +41,13 @@ def compare_fields(
     ones is known to move under one-ulp changes.
     """
     if port["refusal"] is not None or r["refusal"] is not None:
-        return (_judge(REFUSAL, port["refusal"], r),)
+        # A side that did not refuse is shown by its fields, as giving a value.
+        return (_judge(REFUSAL, port["refusal"] or port, {"refusal": r["refusal"] or r}),)
     verdicts: dict[str, Field] = {}
     for spec in FIELDS[function]:
         if spec.name not in r:
             continue
-        ours = port.get(spec.name)
+        ours: Any = port.get(spec.name)
         if spec.name in partial and all(hasattr(v, "__len__") for v in (ours, r[spec.name])):
             ours = ours[: len(r[spec.name])]
         verdict = _judge(spec, ours, r)

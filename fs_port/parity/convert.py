@@ -3,15 +3,18 @@
 rpy2's automatic converters turn an integer NA into a number and drop names.
 """
 
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from rpy2 import rinterface as ri
 
 from ..rbase.frames import read_table, read_vector
 from ..rbase.table import Column, Kind, Table
+
+# embedded.py has imported it. Importing it here would load R into any tool that reads this module.
+ri: Any = sys.modules.get("rpy2.rinterface")
 
 _ATTRIBUTES = {
     Kind.FACTOR: {"class": ["factor"]},

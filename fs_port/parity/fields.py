@@ -1,7 +1,7 @@
 """What is compared for each function, in the order that R computes it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 
@@ -22,20 +22,24 @@ class Spec:
     gist: Callable[[list[str]], Any] | None = None
 
 
-# What caret, earth and featR warn of, by a phrase that the port's message shares.
-_MARS_WARNINGS = (
-    "two possible values",
-    "standard deviation is zero",
-    "zero variances",
-    "model fit failed",
-    "missing values in resampled performance measures",
-    "did not converge",
-    "numerically 0 or 1",
-)
+# Each kind of warning from caret, earth and glmnet, with R's phrase where the port's differs.
+_WARNINGS = {
+    "two possible values": "",
+    "standard deviation is zero": "",
+    "zero variances": "",
+    "model fit failed": "",
+    "missing values in resampled performance measures": "",
+    "did not converge": "",
+    "numerically 0 or 1": "",
+    "fewer than 8": "",
+    "maxit=": "",
+    "under 3 rows": "grouped=false",
+}
 
 
 def _kinds_of(messages: list[str]) -> list[str]:
-    return [kind for kind in _MARS_WARNINGS if any(kind in text.lower() for text in messages)]
+    text = " ".join(messages).lower()
+    return [kind for kind, in_r in _WARNINGS.items() if kind in text or (in_r or kind) in text]
 
 
 REFUSAL = Spec("refusal", "input checks")
@@ -46,6 +50,10 @@ _EARTH_MODEL = ("dirs", "cuts", "selected_terms")
 
 def _fragile(name: str, stage: str, tolerance: str, *follows: str) -> Spec:
     return Spec(name, stage, tolerance, fragile=True, follows=follows)
+
+
+def _warnings(*follows: str) -> Spec:
+    return Spec("warnings", "warnings", fragile=True, follows=follows, gist=_kinds_of)
 
 
 _OWN_FIELDS = {
@@ -74,7 +82,7 @@ _OWN_FIELDS = {
         _fragile("metrics", "test set", "metric", *_MARS_MODEL, "predictions"),
         _fragile("confusion_matrix", "test set", "exact", "predictions"),
         _fragile("new_predictions", "prediction", "mars_model", *_MARS_MODEL),
-        replace(_fragile("warnings", "warnings", "exact", *_MARS_MODEL, "results"), gist=_kinds_of),
+        _warnings(*_MARS_MODEL, "results"),
     ),
     "earth": (
         _fragile("dirs", "forward pass", "exact"),
@@ -88,6 +96,7 @@ _OWN_FIELDS = {
         _fragile("glm_coefficients", "fit", "mars_model", *_EARTH_MODEL),
         _fragile("evimp", "importance", "mars_model", *_EARTH_MODEL),
         _fragile("new_predictions", "prediction", "earth_fit", *_EARTH_MODEL),
+        _warnings(*_EARTH_MODEL),
     ),
     "uvarpro": (
         Spec("xvar_names", "encoding"),
@@ -119,6 +128,7 @@ _OWN_FIELDS = {
         _fragile("lambda_1se", "cross-validation", "lasso", "lambda", "cvm", "cvsd", "lambda_min"),
         _fragile("coef_min", "coefficients", "lasso", "lambda_min"),
         _fragile("coef_1se", "coefficients", "lasso", "lambda_1se"),
+        _warnings("lambda"),
     ),
     "get_beta_entropy": (Spec("xvar_names", "encoding"), _fragile("beta", "lasso fits", "lasso")),
     "sdependent": (

@@ -111,6 +111,7 @@ def _earth(outcome: Outcome) -> dict[str, Any]:
         "rss": model.rss,
         "coefficients": _as_columns(model.coefficients),
         "fitted": _as_columns(model.fitted_values),
+        "warnings": outcome.warnings,
         "glm_coefficients": _as_columns(model.glm_coefficients),
         "evimp": fs_port.evimp(model, trim=False).loc[
             model.dirs.columns, ["nsubsets", "gcv", "rss"]
@@ -188,6 +189,7 @@ def _lasso(outcome: Outcome) -> dict[str, Any]:
             for name in ("nzero", "cvm", "cvsd", "lambda_min", "lambda_1se")
         },
         "lambda": fit.lambda_,
+        "warnings": outcome.warnings,
         "coef_min": np.asarray(fit.coef("lambda.min")),
         "coef_1se": np.asarray(fit.coef("lambda.1se")),
     }

@@ -139,7 +139,7 @@ record_case <- local({
       coefficients = cells(fit$coefficients), fitted = cells(fit$fitted.values),
       glm_coefficients = cells(fit$glm.coefficients),
       evimp = rows(ranking[order(ranking[, "col"]), c("nsubsets", "gcv", "rss"), drop = FALSE]),
-      new_predictions = new_predictions(fit, job, as.matrix, type = "response")
+      new_predictions = new_predictions(fit, job, as.matrix, type = "response"), warnings = warned
     )
   }
 
@@ -183,7 +183,7 @@ record_case <- local({
     list(
       lambda = fit$lambda, nzero = unname(fit$nzero), cvm = unname(fit$cvm),
       cvsd = unname(fit$cvsd), lambda_min = fit$lambda.min, lambda_1se = fit$lambda.1se,
-      coef_min = slopes("lambda.min"), coef_1se = slopes("lambda.1se")
+      coef_min = slopes("lambda.min"), coef_1se = slopes("lambda.1se"), warnings = warned
     )
   }
 
@@ -229,7 +229,9 @@ record_case <- local({
   # scaling factors reach integers and dummies, the logistic fits' unit weights reach classes that
   # are equally likely on paper, and glmnet's columns leave the forest before them as it is.
   tracers <- list(
-    caret = list(predict.preProcess = quote(object$std <- object$std * near_one(length(object$std)))),
+    caret = list(
+      predict.preProcess = quote(object$std <- object$std * near_one(length(object$std)))
+    ),
     stats = list(glm.fit = quote(weights <- near_one(NROW(y)))),
     glmnet = list(glmnet = quote(x <- x * rep(near_one(ncol(x)), each = nrow(x))))
   )
@@ -332,7 +334,7 @@ record_case <- local({
       if (!is.atomic(x) || anyNA(x) || any(is.infinite(x))) {
         stop("Only arguments that are finite numbers, text or TRUE/FALSE can be recorded.")
       }
-      items <- if (is.numeric(x)) json_numbers(x) else if (is.logical(x)) tolower(x) else json_text(x)
+      items <- switch(mode(x), numeric = json_numbers(x), logical = tolower(x), json_text(x))
       if (length(x) == 1) items else json_array(items)
     }))
   }
@@ -360,7 +362,9 @@ record_case <- local({
     ))
   }
 
-  json_job_data <- function(job) json_data(job$data, if (job$fun == "sdependent") rownames(job$data))
+  json_job_data <- function(job) {
+    json_data(job$data, if (job$fun == "sdependent") rownames(job$data))
+  }
 
   # Recording --------------------------------------------------------------------------------------
 

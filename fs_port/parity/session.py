@@ -17,6 +17,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,7 @@ class RSession:
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
+        self._courier = ThreadPoolExecutor(1)
         self._process: subprocess.Popen[bytes] | None = None
         self._start()
         atexit.register(self.close)
@@ -80,6 +82,7 @@ class RSession:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
+            start_new_session=True,  # or a Ctrl-C meant for other work would end an idle R
             env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
         )
         try:
@@ -99,7 +102,11 @@ class RSession:
             if self._process is None:
                 self._start()
             try:
-                answer = self._exchange(message)
+                exchange = self._courier.submit(_exchange, self._process, message)
+                # In short waits: once Polars is loaded, Ctrl-C does not break a blocking read.
+                while not wait([exchange], timeout=0.2).done:
+                    pass
+                answer = exchange.result()
             except (EOFError, BrokenPipeError):
                 self._log.seek(0)
                 last_words = self._log.read().decode(errors="replace")[-1000:].strip()
@@ -112,11 +119,11 @@ class RSession:
             raise answer
         return answer
 
-    def _exchange(self, message: bytes) -> Any:
-        process: Any = self._process
-        process.stdin.write(message)
-        process.stdin.flush()
-        return pickle.load(process.stdout)
+
+def _exchange(process: Any, message: bytes) -> Any:
+    process.stdin.write(message)
+    process.stdin.flush()
+    return pickle.load(process.stdout)
 
 
 @functools.cache

@@ -1,6 +1,7 @@
 """Reports as users meet them, and calls that are refused before R starts."""
 
 import pickle
+import re
 import sys
 from pathlib import Path
 
@@ -112,4 +113,4 @@ def test_a_refusal_of_the_ports_own_is_not_blamed_on_r(tmp_path):
     (tmp_path / "case.json").write_text(text.replace('"nprune":5', '"nprune":1'), "utf-8")
     report = replay(tmp_path / "case.json")
     assert (report.ok, report.accidents) == (False, ())
-    assert "port refuses (\"'nprune'" in report["refusal"].detail
+    assert re.fullmatch(r"port refuses .*'nprune'.*, R gives a value", report["refusal"].detail)
