@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -49,7 +49,7 @@ def draw_bars(
     threshold: float | None = None,
     written: Callable[[float], str] = number_text,
 ) -> Axes:
-    """Draw the groups from the top down. An infinite bar is hatched and ends with the longest."""
+    """Draw the groups from the top down. An infinite bar is hatched, and just the longest."""
     groups = [group for group in groups if len(group.values) or group.n_hidden]
     names, starts = _rows(groups)
     keyed = len(groups) > 1 or threshold is not None
@@ -57,7 +57,7 @@ def draw_bars(
     ax = open_axes(ax, width, 1.2 + 1.15 * NAME_INCHES * max(len(names), 4))
     name_ticks(ax.yaxis, names)
     values = np.concatenate([*(group.values for group in groups), [threshold or 0.0]])
-    reach = np.abs(values[np.abs(values) < _OFF_SCALE]).max(initial=0) or 1.0
+    reach = 1.1 * np.abs(values[np.abs(values) < _OFF_SCALE]).max(initial=0) or 1.0
     key = {}
     for group, start in zip(groups, starts, strict=True):
         if len(group.values):
@@ -69,6 +69,8 @@ def draw_bars(
         add_legend(ax, list(key.values()), list(key))
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.margins(x=0.14)
+    if not np.nan_to_num(values).any():
+        ax.set_xlim(-0.01, 1)
     ax.tick_params(axis="y", length=0)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
@@ -114,11 +116,11 @@ def _draw_group(
     lengths = np.clip(np.nan_to_num(values), -reach, reach)
     bars = ax.barh(start + np.arange(len(values)), lengths, color=group.colour)
     size = min(NAME_POINTS - 1, float(ax.get_yticklabels()[0].get_fontsize()))
-    backing = {"facecolor": ax.get_facecolor(), "edgecolor": "none", "pad": 0.5}
+    style: dict[str, Any] = {"textcoords": "offset points", "va": "center_baseline", "size": size}
+    style["bbox"] = {"facecolor": ax.get_facecolor(), "edgecolor": "none", "pad": 0.5}
     for row, (bar, value) in enumerate(zip(bars, values.tolist(), strict=True)):
         if abs(value) > reach:
             bar.set(hatch="///", edgecolor="white")
         end = (max(lengths[row], 0), start + row)
-        placing = {"xytext": (3, 0), "textcoords": "offset points", "va": "center_baseline"}
-        ax.annotate(written(value), end, size=size, bbox=backing, in_layout=False, **placing)  # type: ignore[arg-type]
+        ax.annotate(written(value), end, (3, 0), in_layout=False, **style)
     return bars[int(np.argmin(np.abs(values) > reach))]

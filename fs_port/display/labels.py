@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from os.path import commonprefix
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -29,16 +28,14 @@ def short_name(label: Hashable, longest: int = _LONGEST) -> str:
 def short_names(labels: Iterable[Hashable], longest: int = _LONGEST) -> list[str]:
     """Labels without their middles, or without their ends if only the middles differ."""
     texts = ["".join(c if c.isprintable() else " " for c in str(label)) for label in labels]
-    head = longest // 3
-    alike = defaultdict(set)
-    for text in texts:
-        alike[_without_middle(text, longest)].add(text)
-    short = {}
-    for cut, group in alike.items():
-        resume = max(head, len(commonprefix(list(group))) - head)
-        for text in group:
-            differing = f"{text[:head]}…{text[resume:]}"[: longest - 1] + "…"
-            short[text] = cut if len(group) == 1 else differing
+    short = {text: _without_middle(text, longest) for text in texts}
+    alike = defaultdict(list)
+    for text, cut in short.items():
+        alike[cut].append(text)
+    for group in alike.values():
+        for text in group if len(group) > 1 else ():
+            differs_at = max(_shared_start(text, other) for other in group if other != text)
+            short[text] = _around(text, differs_at, longest)
     return [short[text] for text in texts]
 
 
@@ -54,7 +51,8 @@ def name_ticks(axis: Axis, names: Sequence[str]) -> None:
     inches_each = (box.width if across else box.height) / axis.axes.figure.dpi / len(names)
     style: dict[str, Any] = {"size": min(NAME_POINTS, max(_SMALLEST_POINTS, 72 * inches_each))}
     if across and width_inches(names) > inches_each:
-        style |= {"rotation": 90, "rotation_mode": "anchor", "ha": "right", "va": "center"}
+        angle = 40 if inches_each > 2 * NAME_INCHES else 90
+        style |= {"rotation": angle, "rotation_mode": "anchor", "ha": "right", "va": "center"}
     axis.set_ticks(range(len(names)), names, **style, **LITERAL)
 
 
@@ -66,6 +64,17 @@ def add_legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], **placing
     legend = ax.legend(handles, [" "] * len(names), frameon=False, fontsize=NAME_POINTS, **placing)
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set(text=name, **LITERAL)
+
+
+def _shared_start(text: str, other: str) -> int:
+    differences = (i for i, pair in enumerate(zip(text, other, strict=False)) if pair[0] != pair[1])
+    return next(differences, min(len(text), len(other)))
+
+
+def _around(text: str, position: int, longest: int) -> str:
+    head = longest // 3
+    kept = f"{text[:head]}…{text[max(head, position - head // 2) :]}"
+    return kept if len(kept) <= longest else kept[: longest - 1] + "…"
 
 
 def _without_middle(text: str, longest: int) -> str:

@@ -41,6 +41,9 @@ def plot_shapes(model: TunedMars, variables: Any, ax: Any) -> list[Axes]:
     _share_vertical_axis(panels, _outcome(model, classes))
     if len(classes) > 2:
         add_legend(panels[axes.grid_columns(len(panels)) - 1], lines, classes)
+    if ax is None:
+        key = "Mean prediction over the training rows\nDots on a curve: knots. Ticks: deciles."
+        panels[0].figure.supxlabel(key, size="small", color="0.35")
     if n_hidden and ax is None:
         total = len(positions) + n_hidden
         panels[0].figure.suptitle(f"The first {len(positions)} of {total} selected predictors")
@@ -107,7 +110,7 @@ def _in_own_units(values: Floats, kind: Kind) -> Any:
 
 def _remark(shape: Shape) -> str:
     if shape.n_hidden_levels:
-        return f"\n({shape.n_hidden_levels:,} rarer levels not shown)"
+        return f"\n({shape.n_hidden_levels:,} more levels not shown)"
     return {Kind.DURATION: " (seconds)", Kind.DATETIME: " (UTC)"}.get(shape.at.kind, "")
 
 

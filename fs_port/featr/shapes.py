@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -49,25 +48,27 @@ def fitted_shape(model: TunedMars, position: int) -> Shape:
 
 
 def _shape_over_levels(model: TunedMars, column: Column, encoded: Ints) -> Shape:
-    """At the commonest levels. The model knows nothing of those without a training row."""
+    """At the levels that stand out most. The model knows nothing of one without a training row."""
     every = replace(column, values=np.arange(len(column.levels), dtype=float))
     table = Table((every,), pd.RangeIndex(len(column.levels)))
     codings = Design.of(table).matrix(table)
-    rows = Counter(coding.tobytes() for coding in model.training_columns[encoded].T)
-    sizes = np.array([rows[coding.tobytes()] for coding in codings])
-    n_seen = int(np.count_nonzero(sizes))
-    shown = np.sort(np.argsort(-sizes, kind="stable")[: min(n_seen, _MOST_LEVELS)])
-    means = _mean_predictions(model, encoded, codings[shown])
-    return Shape(every.take(shown), means, np.empty(0), np.empty(0), n_seen - len(shown))
+    trained = {coding.tobytes() for coding in model.training_columns[encoded].T}
+    seen = np.flatnonzero([coding.tobytes() in trained for coding in codings])
+    # Levels that differ only in columns outside the model share one prediction.
+    used = model.finalModel.importance().used[encoded]
+    distinct, which = np.unique(codings[np.ix_(seen, used)], axis=0, return_inverse=True)
+    means = _mean_predictions(model, encoded[used], distinct)[:, which.ravel()]
+    offsets = np.abs(means - np.median(means, axis=1, keepdims=True)).max(axis=0)
+    shown = np.sort(np.argsort(-offsets, kind="stable")[:_MOST_LEVELS])
+    none = np.empty(0)
+    return Shape(every.take(seen[shown]), means[:, shown], none, none, len(seen) - len(shown))
 
 
 def _knots(model: TunedMars, encoded: int) -> Floats:
-    final = model.finalModel
-    dirs, cuts = (
-        t.iloc[final.selected_terms, encoded].to_numpy() for t in (final.dirs, final.cuts)
-    )
-    knots: Floats = np.unique(cuts[np.abs(dirs) == 1]) * model.scaling.scale[encoded]
-    return knots + float(model.scaling.center[encoded])
+    final, scaling = model.finalModel, model.scaling
+    is_hinge = np.abs(final.dirs.to_numpy()[final.selected_terms, encoded]) == 1
+    cuts = np.unique(final.cuts.to_numpy()[final.selected_terms, encoded][is_hinge])
+    return np.asarray(cuts * scaling.scale[encoded] + scaling.center[encoded])
 
 
 def _mean_predictions(model: TunedMars, encoded: Ints, codings: Floats) -> Floats:

@@ -79,7 +79,13 @@ def _largest(matrix: Floats, most: int) -> Ints:
 def _write_cells(ax: Axes, cells: Floats, norm: Any) -> None:
     for row, column in np.argwhere(np.nan_to_num(cells)).tolist():
         value = cells[row, column]
-        text = f"{value:.2f}" if 0.005 <= abs(value) < 10 else f"{value:.3g}"
-        text = text if len(text) <= 5 else f"{value:.0e}"
         ink = "white" if norm(value) > 0.6 else "black"
+        text = _cell_text(value)
         ax.text(column, row, text, ha="center", va="center", size=7, color=ink, in_layout=False)
+
+
+def _cell_text(value: float) -> str:
+    size = abs(value)
+    if not 0.0005 <= size < 1e4:
+        return f"{value:.0e}"
+    return f"{value:.{3 if size < 0.01 else 2 if size < 10 else 1 if size < 100 else 0}f}"

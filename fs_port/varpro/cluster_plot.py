@@ -55,7 +55,8 @@ def _draw_points(ax: Axes, panel: Panel, places: Floats, col: bool, cex: bool) -
     n_bins = len(panel.bin_tops)
     # The outline keeps the palest points visible on white.
     style: dict[str, Any] = {"edgecolors": "0.35", "linewidths": 0.25, "vmin": 0.5}
-    palette = axes.matplotlib("cm").YlOrRd.resampled(n_bins)
+    shades = axes.matplotlib("cm").YlOrRd(np.linspace(0.12, 1, n_bins))
+    palette = axes.matplotlib("colors").ListedColormap(shades)
     points = ax.scatter(*places.T, s=areas, c=panel.bins, cmap=palette, vmax=n_bins + 0.5, **style)
     bar = ax.figure.colorbar(points, ax=ax, pad=0.02)
     ticked = np.arange(n_bins, 0, -1)[:: -(-n_bins // _MOST_TICKS)]

@@ -10,6 +10,8 @@ from ..rbase.arguments import choice
 from ..rbase.arrays import Bools, Floats
 from ..rbase.conditions import require_extra
 
+_LAYER_WIDTH = 5
+
 
 def layout_name(layout: object) -> str:
     """The checked ``layout``. As in R, case is ignored and a prefix is enough."""
@@ -71,8 +73,11 @@ def _layers(depths: Any) -> Floats:
     places = np.zeros((len(depths), 2))
     for depth in np.unique(depths):
         members = np.flatnonzero(depths == depth)
-        places[members, 0] = (np.arange(len(members)) + 0.5) / len(members)
-        places[members, 1] = -depth
+        order = np.arange(len(members))
+        # A crowded layer is staggered, which leaves room for its names and its own edges.
+        tiers = -(-len(members) // _LAYER_WIDTH)
+        places[members, 0] = (order + 0.5) / len(members)
+        places[members, 1] = -depth - 0.6 * (order % tiers) / tiers
     return places
 
 
