@@ -40,6 +40,9 @@ kernel = _Compiler(cached=True, nogil=True)
 #: A part of a kernel. It compiles faster for having no Python wrapper: only kernels may call it.
 step = _Compiler(cached=False, no_cpython_wrapper=True)
 
+#: For code that allocates nothing: it skips the reference counts of every array at every call.
+lean_kernel, lean_step = kernel(_nrt=False), step(_nrt=False)
+
 
 def _fused_multiply_add(_context: Any, a: Any, b: Any, c: Any) -> Any:
     signature = types.float64(types.float64, types.float64, types.float64)

@@ -43,17 +43,25 @@ def kind_of_dtype(dtype: Any) -> Kind | None:
     return Kind.TEXT if isinstance(dtype, pd.StringDtype) else _BY_DTYPE_KIND.get(dtype.kind)
 
 
-def read_series(label: Hashable, series: pd.Series) -> Column:
-    """Convert one column, without a copy if it already holds doubles."""
-    kind = kind_of_dtype(series.dtype)
+def read_values(label: Hashable, values: Any) -> Column:
+    """Convert a pandas series, or a pandas or NumPy array. Doubles are not copied."""
+    kind = kind_of_dtype(values.dtype)
     if kind is None:
-        series = pd.Series(series.to_numpy(object), dtype=object, copy=False)
-        kind = _kind_of_objects(label, series)
+        objects = values if isinstance(values, np.ndarray) else values.to_numpy(object)
+        series = pd.Series(objects, dtype=object, copy=False)
+        return _read_series(label, _kind_of_objects(label, series), series)
+    if kind in (Kind.FACTOR, Kind.ORDERED):
+        coded = getattr(values, "array", values)
+        levels = make_unique(map(level_label, coded.categories.tolist()))
+        return _from_codes(label, kind, coded.codes, tuple(map(str, levels)))
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "fiub":
+        return Column(label, kind, np.asarray(values, np.float64))
+    return _read_series(label, kind, pd.Series(values, copy=False))
+
+
+def _read_series(label: Hashable, kind: Kind, series: pd.Series) -> Column:
     if kind is Kind.TEXT:
         return _read_text(label, series)
-    if kind.has_levels:
-        levels = make_unique(level_label(value) for value in series.array.categories)
-        return _from_codes(label, kind, series.array.codes, tuple(map(str, levels)))
     try:
         if kind is Kind.DATETIME:
             return _read_times(label, series)
@@ -88,9 +96,6 @@ def _kind_of_objects(label: Hashable, series: pd.Series) -> Kind:
 def _doubles(series: pd.Series) -> Floats:
     if series.dtype == object:
         series = series.where(series.notna(), np.nan)
-    if isinstance(series.dtype, np.dtype):
-        with np.errstate(over="ignore"):
-            return np.asarray(series.to_numpy(), np.float64)
     return np.asarray(series.astype("float64"))
 
 

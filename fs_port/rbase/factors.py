@@ -7,7 +7,7 @@ import pandas as pd
 
 from .arguments import flag
 from .conditions import listed
-from .dtypes import read_series
+from .dtypes import read_values
 from .frames import as_series
 from .names import level_label
 from .table import SECONDS_PER_DAY, Column, Kind
@@ -45,7 +45,7 @@ def factor(x: Any, levels: Any = None, ordered: bool = False) -> Any:
     """
     ordered = flag("ordered", ordered)
     series = as_series(x, "x")
-    column = as_factor(read_series("x", series)).without_unused_levels()
+    column = as_factor(read_values("x", series)).without_unused_levels()
     if levels is not None:
         column = column.with_levels(_level_labels(levels, column.levels))
     result = (

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
@@ -10,7 +11,7 @@ import pandas as pd
 
 from .arrays import Ints
 from .conditions import quoted
-from .dtypes import read_series
+from .dtypes import read_values
 from .table import Column, Table, label_index
 
 
@@ -22,8 +23,8 @@ class Source(ABC):
     row_labels: pd.Index
 
     @abstractmethod
-    def column(self, position: int) -> Column:
-        """Convert one column."""
+    def values(self, position: int) -> Any:
+        """One column as the NumPy or pandas array that pandas would hold. Never write to it."""
 
     @abstractmethod
     def take(self, rows: Ints | None, positions: Sequence[int]) -> Any:
@@ -31,7 +32,7 @@ class Source(ABC):
 
     def columns(self, positions: Iterable[int]) -> Iterator[Column]:
         """Convert these columns, one at a time."""
-        return map(self.column, positions)
+        return (read_values(self.labels[j], self.values(j)) for j in positions)
 
     def table(self) -> Table:
         """Convert every column."""
@@ -44,12 +45,13 @@ class PandasSource(Source):
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame, self.labels, self.row_labels = frame, frame.columns.tolist(), frame.index
 
-    def column(self, position: int) -> Column:
+    def values(self, position: int) -> Any:
         # The public ways build a Series for each column, which costs more than a small fit.
-        return read_values(self.labels[position], self.frame._get_column_array(position))
+        return self.frame._get_column_array(position)
 
     def take(self, rows: Ints | None, positions: Sequence[int]) -> pd.DataFrame:
-        return self.frame.take(rows).take(positions, axis=1)
+        chosen = self.frame.take(positions, axis=1)
+        return chosen if rows is None else chosen.take(rows)
 
 
 class NarwhalsSource(Source):
@@ -58,9 +60,8 @@ class NarwhalsSource(Source):
     def __init__(self, frame: Any) -> None:
         self.frame, self.labels, self.row_labels = frame, frame.columns, pd.RangeIndex(len(frame))
 
-    def column(self, position: int) -> Column:
-        label = self.labels[position]
-        return read_values(label, _from_narwhals(self.frame.get_column(label)))
+    def values(self, position: int) -> Any:
+        return _from_narwhals(self.frame.get_column(self.labels[position]))
 
     def take(self, rows: Ints | None, positions: Sequence[int]) -> Any:
         # By label, which is unique here, and in Polars far faster than by position.
@@ -76,13 +77,14 @@ def open_source(data: Any, argument: str = "data", prefix: str = "V") -> Source:
         return PandasSource(_frame_of_array(data, argument, prefix))
     import narwhals as nw
 
+    is_dask = type(data).__module__.startswith("dask")  # narwhals warns of it
     try:
-        frame = nw.from_native(data, pass_through=True)
+        frame = data if is_dask else nw.from_native(data, pass_through=True)
     except nw.exceptions.DuplicateError:
         return PandasSource(data.to_pandas())
     if isinstance(frame, nw.DataFrame):
         return NarwhalsSource(frame)
-    if isinstance(frame, nw.LazyFrame):
+    if is_dask or isinstance(frame, nw.LazyFrame):
         way_out = "Load this lazy frame first, with .collect() or .compute()."
     elif hasattr(data, "toarray"):
         way_out = "Make this sparse matrix dense with .toarray()."
@@ -127,13 +129,15 @@ def as_series(x: Any, argument: str) -> pd.Series:
     wrapped = nw.from_native(x, series_only=True, pass_through=True)
     if not isinstance(wrapped, nw.Series):
         return as_series(np.asarray(x), argument)
-    return _from_narwhals(wrapped).rename(wrapped.name or None)
+    values = _from_narwhals(wrapped)
+    dtype = object if values.dtype == object else None
+    return pd.Series(values, dtype=dtype, name=wrapped.name or None, copy=False)
 
 
 def read_vector(x: Any, argument: str) -> Column:
     """Convert one column on its own. Without a name of its own it is called ``argument``."""
     series = as_series(x, argument)
-    return read_series(argument if series.name is None else series.name, series)
+    return read_values(argument if series.name is None else series.name, series)
 
 
 def _frame_of_array(array: Any, argument: str, prefix: str) -> pd.DataFrame:
@@ -148,18 +152,23 @@ def _frame_of_array(array: Any, argument: str, prefix: str) -> pd.DataFrame:
         array = array.astype(object)
     elif not array.dtype.isnative:
         array = array.astype(array.dtype.newbyteorder("="))
-    labels = label_index(f"{prefix}{j + 1}" for j in range(array.shape[1]))
+    labels = _numbered_labels(prefix, array.shape[1]).view()
     return pd.DataFrame(
         array, columns=labels, dtype=object if array.dtype == object else None, copy=False
     )
 
 
-def _from_narwhals(series: Any) -> pd.Series:
+@lru_cache(maxsize=2)
+def _numbered_labels(prefix: str, n: int) -> pd.Index:
+    return label_index(f"{prefix}{j + 1}" for j in range(n))
+
+
+def _from_narwhals(series: Any) -> Any:
     import narwhals as nw
 
     dtype = series.dtype
     if dtype == nw.Enum:
-        return pd.Series(pd.Categorical(series.cast(nw.String).to_numpy(), dtype.categories))
+        return pd.Categorical(series.cast(nw.String).to_numpy(), dtype.categories)
     if dtype == nw.Categorical:
         series = series.cast(nw.String)
     elif dtype == nw.Datetime and dtype.time_zone:
@@ -168,8 +177,7 @@ def _from_narwhals(series: Any) -> pd.Series:
         series = series.cast(nw.Float64)
     elif dtype.is_integer() and series.null_count():
         gaps = series.is_null().to_numpy()
-        return pd.Series(pd.arrays.IntegerArray(series.fill_null(0).to_numpy(), gaps))
+        return pd.arrays.IntegerArray(series.fill_null(0).to_numpy(), gaps)
     elif dtype.is_nested():
-        return pd.Series(series.to_list(), dtype=object)
-    values = series.to_numpy()
-    return pd.Series(values, dtype=object if values.dtype == object else None, copy=False)
+        return np.fromiter(series.to_list(), object)
+    return series.to_numpy()
