@@ -160,9 +160,9 @@ class TunedMars:
         shares = np.where(incomplete, np.nan, class_probabilities(fitted)[0])
         return pd.DataFrame(shares.T, labels, self.levels)
 
-    def formula(self) -> str:
-        """The final model as a formula in the data's own units."""
-        return self.finalModel.formula()
+    def formula(self, digits: int = 7) -> str:
+        """The final model as a formula in the data's own units, to `digits` significant digits."""
+        return self.finalModel.formula(digits)
 
     def plot(self, metric: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the tuning curves, a line per degree, as caret's ``plot`` does.

@@ -122,4 +122,4 @@ def _test_data(source: Source, rows: Rows, design: Design) -> pd.DataFrame:
 def _as_pandas(source: Source, rows: Ints, positions: list[int]) -> pd.DataFrame:
     if isinstance(source, PandasSource):
         return source.take(rows, positions)
-    return pd.DataFrame({source.labels[j]: source.series(j).take(rows) for j in positions})
+    return pd.DataFrame({source.labels[j]: source.values(j).take(rows) for j in positions}, rows)

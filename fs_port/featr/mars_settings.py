@@ -1,5 +1,6 @@
 """The arguments of `fs_mars`, checked, and the limits on the size of a call."""
 
+from operator import length_hint
 from typing import Any, NamedTuple
 
 from ..engines.tuning.candidates import grid_candidates
@@ -34,7 +35,7 @@ def checked_search(
     search: Any, degree: Any, nprune: Any, tune_length: Any, number: Any, repeats: Any
 ) -> Search:
     """The tuning arguments. As in R, those of the other kind of search must be valid too."""
-    degrees, nprunes = set(counts("degree", degree)), set(counts("nprune", nprune, 2))
+    degrees, nprunes = _distinct("degree", degree, 1), _distinct("nprune", nprune, 2)
     tune_length = count("tuneLength", tune_length)
     is_grid = _search_kind(search) == "grid"
     number, repeats = count("number", number, 2), count("repeats", repeats)
@@ -49,6 +50,11 @@ def checked_search(
     within_limit("candidates times resamples", n_scored, MAX_SCORED_FITS, fewer)
     grid = grid_candidates(degrees, nprunes) if is_grid else None
     return Search(grid, tune_length, number, repeats)
+
+
+def _distinct(name: str, values: Any, minimum: int) -> set[int]:
+    within_limit(f"values of '{name}'", length_hint(values), MAX_CANDIDATES, "Give fewer.")
+    return set(counts(name, values, minimum))
 
 
 def _search_kind(search: Any) -> str:

@@ -13,6 +13,11 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import fs_port as fs
+from fs_port.engines.mars.importance import Importance
+from fs_port.engines.tuning.target import Target
+from fs_port.featr.mars_report import holdout_metrics, select_predictors
+from fs_port.rbase.design import Design
+from fs_port.rbase.frames import read_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::fs_port.FsPortWarning")
 
@@ -120,6 +125,20 @@ def test_test_rows_of_one_class_have_no_areas():
     metrics = fs.fs_mars(data, "y", degree=1, number=2, seed=1).details.metrics
     assert np.isnan(metrics.ROC_AUC)
     assert "PR_AUC" not in metrics
+
+
+def test_a_reversed_prediction_has_an_r2_of_one_and_a_low_roc_area():
+    assert holdout_metrics(np.array([[[3.0, 2, 1]]]), Target(np.array([1.0, 2, 3]))).R2 == 1
+    second = 1 - np.array([[[0.1, 0.4, 0.35, 0.8]]])
+    assert holdout_metrics(second, Target(np.array([0.0, 0, 1, 1]), ("a", "b"))).ROC_AUC == 0.25
+
+
+def test_a_predictor_in_the_model_keeps_a_negative_score():
+    design = Design.of(read_table(pd.DataFrame({"g": list("uvw"), "pruned": 1, "x": 2})))
+    gcv = np.array([-20.0, 0, 50, 100])
+    found = Importance(np.array([1, 0, 2, 3]), gcv, gcv, np.array([True, False, False, True]))
+    selected, scores = select_predictors(design, found)
+    assert (selected, scores.tolist()) == (["x", "g"], [-20, 0, 100])
 
 
 def test_failed_fits_are_counted_and_passed_over():

@@ -7,7 +7,7 @@ otherwise one for each class. A measure that is undefined comes out as NaN.
 import numpy as np
 
 from ...rbase.arrays import Floats, Ints
-from ...rbase.compiled import kernel
+from ...rbase.compiled import lean_kernel
 from ...rbase.sums import add
 from .curves import ranking_areas
 
@@ -50,7 +50,7 @@ def class_probabilities(fitted: Floats) -> Floats:
     return shares
 
 
-@kernel
+@lean_kernel
 def _divide_by_totals(fitted: Floats, shares: Floats) -> None:
     """Totals are rounded once, as in R: their last bit ranks the rows that are all but certain."""
     n_models, n_classes, n = fitted.shape

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...rbase.arrays import Floats
-from ...rbase.compiled import fma, kernel, step
+from ...rbase.compiled import fma, lean_kernel, lean_step
 from ...rbase.sums import add, divide, mean, two_sum
 
 _WITHIN_ROUNDING = 1e-11
@@ -46,7 +46,7 @@ def _gram_matrix(columns: Floats) -> Floats:
     return matrix
 
 
-@step
+@lean_step
 def _cross_product(x: Floats, x_centre: float, y: Floats, y_centre: float) -> tuple[float, float]:
     high = low = 0.0
     for i in range(len(x)):
@@ -58,7 +58,7 @@ def _cross_product(x: Floats, x_centre: float, y: Floats, y_centre: float) -> tu
     return two_sum(high, low)
 
 
-@kernel
+@lean_kernel
 def _rounded_once(columns: Floats, centres: Floats, j: int, out: Floats) -> None:
     """Column j's absolute correlation with every column, carried in pairs of doubles."""
     x = columns[j]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...rbase.arrays import Bools, Floats, Ints
-from ...rbase.compiled import kernel
+from ...rbase.compiled import lean_kernel
 from ...rbase.sums import add
 
 
@@ -20,7 +20,7 @@ def ranking_areas(scores: Floats, positive: Bools) -> tuple[Floats, Floats]:
     return roc, precision_recall
 
 
-@kernel
+@lean_kernel
 def _walk_curves(
     scores: Floats, ascending: Ints, positive: Bools, totals: Ints, roc: Floats, pr: Floats
 ) -> None:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...rbase.arrays import Floats
-from ...rbase.compiled import kernel
+from ...rbase.compiled import lean_kernel
 
 REGRESSION_MEASURES = ("RMSE", "Rsquared", "MAE")
 
@@ -20,7 +20,7 @@ def regression_measures(predicted: Floats, observed: Floats) -> Floats:
     return measures
 
 
-@kernel
+@lean_kernel
 def _measure(predicted: Floats, y: Floats, out: Floats) -> None:
     n = len(y)
     for m in range(len(predicted)):

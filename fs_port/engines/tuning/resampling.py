@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 
 from ...rbase.arrays import Bools, Floats, Ints
-from ...rbase.compiled import kernel
+from ...rbase.compiled import lean_kernel
 from ...rbase.random import Stream
 from ..mars.fit import Fit, fit_mars
 from ..mars.logistic import Logistic, logistic_refit, probabilities
@@ -130,7 +130,7 @@ class _Fold:
         return np.array(predicted)
 
 
-@kernel
+@lean_kernel
 def _add_terms(sizes: Ints, subsets: Bools, slopes: Floats, basis: Floats, out: Floats) -> None:
     """Unlike a matrix product, this gives equal rows equal bits, which `Rsquared` relies on."""
     for model in range(len(sizes)):

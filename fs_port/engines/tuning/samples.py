@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...rbase.arrays import Floats, Ints
-from ...rbase.compiled import kernel
+from ...rbase.compiled import lean_kernel
 from ..mars.problem import Order, Problem, Workspace, prepare, sort_order
 from .scaling import Scaling, standardise
 from .target import Target
@@ -61,7 +61,7 @@ def _order_within(order: Order, rows: Ints) -> Order:
     return kept[:-1].reshape(p, n)
 
 
-@kernel
+@lean_kernel
 def _filter_order(order: Order, rows: Ints, links: Order, kept: Order) -> None:
     """`links` comes filled with -1; `kept` has a spare entry, so that no write needs a test."""
     n_all = order.shape[1]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...rbase.arrays import Bools, Floats
-from ...rbase.compiled import kernel
+from ...rbase.compiled import lean_kernel
 from ...rbase.sums import mean, variance
 
 
@@ -30,7 +30,7 @@ def standardise(columns: Floats) -> Scaling:
     return scaling
 
 
-@kernel
+@lean_kernel
 def _standardise(columns: Floats, center: Floats, scale: Floats, constant: Bools) -> None:
     for j in range(len(columns)):
         x = columns[j]
