@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..rbase.arrays import Floats, Ints
-from ..rbase.names import make_unique
+from ..rbase.design import unique_names
 from ..rbase.table import Column, Table, label_index
 
 
@@ -57,7 +57,8 @@ def encoding_of(table: Table) -> Encoding:
         dummies = [f"{column.label}{level}" for level in column.levels]
         labels += dummies if _width(column) > 1 else [column.label]
         sources += [position] * _width(column)
-    return Encoding(table.schema(), make_unique(labels), np.array(sources))
+    is_dummy = [_width(table.columns[position]) > 1 for position in sources]
+    return Encoding(table.schema(), unique_names(labels, is_dummy), np.array(sources))
 
 
 def _encoding_order(columns: tuple[Column, ...]) -> list[int]:

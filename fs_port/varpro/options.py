@@ -91,6 +91,10 @@ def _sample_size(given: Any, n: int, replace: bool) -> int:
     if given is None:
         return n if replace else round(n * _IN_BAG_SHARE)
     if callable(given):
-        return _rounded("sampsize", given(n), 1)
+        try:
+            given = given(n)
+        except TypeError as error:
+            raise TypeError(f"'sampsize' must be a number or a function of n: {error}") from error
+        return _rounded("sampsize", given, 1)
     # rfsrc goes by way of the share of rows, which can move a half to either side.
     return round(n * (number("sampsize", given, 1, LARGEST_INTEGER) / n))

@@ -47,7 +47,7 @@ def reconstruction(
         columns = encoding.apply(table)
         refuse_huge_values(table, encoding, columns)
         if gaps := len(row_labels) - rows.size:
-            warn(f"{gaps:,} rows of 'newdata' have missing values, so their results are missing.")
+            warn(f"Missing values leave {gaps:,} of {len(row_labels):,} rows without a prediction.")
     with drawing(None) as stream:
         stream.runif(1)  # rfsrc draws a seed, and then has no use for it
     rebuilt = np.full((len(row_labels), len(columns)), np.nan)

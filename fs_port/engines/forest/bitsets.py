@@ -7,8 +7,9 @@ from numba.core import types
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Ints
+from ...rbase.compiled import lean_kernel, lean_step
 from ..lanes import bits_above, instruction
-from .compiling import LANES, either, kernel, load, spread, step
+from .instructions import LANES, either, load, spread
 from .structures import Positions
 
 WORD = 64
@@ -30,7 +31,7 @@ def count_bits(_typing: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda _context, builder, _signature, x: builder.ctpop(x[0])
 
 
-@step
+@lean_step
 def word_above(values: NDArray[np.integer[Any]], word: int, threshold: int) -> int:
     """Which of the 64 values that a word stands for exceed the threshold."""
     limit = spread(threshold, values.dtype)
@@ -40,7 +41,7 @@ def word_above(values: NDArray[np.integer[Any]], word: int, threshold: int) -> i
     return bits
 
 
-@step
+@lean_step
 def nth_bit(word: int, n: int) -> int:
     """The place of a word's n-th set bit, both counted from 0."""
     place = 0
@@ -50,7 +51,7 @@ def nth_bit(word: int, n: int) -> int:
     return place + int(_NTH_BIT_OF_BYTE[(word >> place) & 255, n & 7])
 
 
-@kernel
+@lean_kernel
 def list_members(words: Ints, members: Positions) -> int:
     """Write a set's members in ascending order, and return their number.
 

@@ -6,14 +6,15 @@ No draw depends on a score, so all of them are made before any cut is scored.
 from numba import int64
 
 from ...rbase.arrays import Floats, Ints
-from .compiling import LANES, step
+from ...rbase.compiled import lean_step
 from .cuts import draw_cuts
 from .generator import pick, take
+from .instructions import LANES
 from .structures import AUTO, LEAST_VARIANCE, RND, UNSUPV, Positions, Predictors, Settings, Singles
 from .workspace import NOT_BARRED, Candidates, Scratch
 
 
-@step(locals={"count": int64})
+@lean_step(locals={"count": int64})
 def draw_candidates(
     data: Predictors,
     settings: Settings,
@@ -48,7 +49,7 @@ def draw_candidates(
     return count
 
 
-@step
+@lean_step
 def _list_allowed(barred_at: Ints, depth: int, allowed: Positions) -> int:
     """A bar set at this depth or below came from another branch, and is lifted."""
     count = 0
@@ -60,7 +61,7 @@ def _list_allowed(barred_at: Ints, depth: int, allowed: Positions) -> int:
     return count
 
 
-@step
+@lean_step
 def _draw_shared_responses(p: int, responses: Positions, counts: Singles, scratch: Scratch) -> None:
     for column in range(p):
         scratch.pool[column], counts[column] = column, 0
@@ -69,7 +70,7 @@ def _draw_shared_responses(p: int, responses: Positions, counts: Singles, scratc
         counts[responses[r]] = 1
 
 
-@step
+@lean_step
 def _draw_own_responses(
     p: int, variable: int, responses: Positions, counts: Singles, scratch: Scratch
 ) -> None:
@@ -88,7 +89,7 @@ def _draw_own_responses(
         columns[disturbed[r]] = disturbed[r]
 
 
-@step
+@lean_step
 def _any_is_live(blocks: Floats, responses: Positions, rows: Positions) -> bool:
     for column in responses:  # noqa: SIM110  (Numba has no generator expressions)
         if _is_live(blocks[column // LANES, :, column % LANES], rows):
@@ -96,7 +97,7 @@ def _any_is_live(blocks: Floats, responses: Positions, rows: Positions) -> bool:
     return False
 
 
-@step
+@lean_step
 def _is_live(values: Floats, rows: Positions) -> bool:
     gap = values[rows[0]] - values[rows[-1]]
     if gap * gap > 4 * LEAST_VARIANCE * rows.size:  # these two alone give twice the variance needed

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from ...rbase.compiled import lean_step
 from ..lanes import store
 from .bitsets import WORD, count_bits, nth_bit, word_above
-from .compiling import LANES, either, spread, step
 from .generator import pick
+from .instructions import LANES, either, spread
 from .sorting import sort
 from .structures import RND, Positions, Settings
 from .workspace import Scratch
@@ -14,7 +15,7 @@ from .workspace import Scratch
 _SPARSE = 256
 
 
-@step
+@lean_step
 def draw_cuts(
     settings: Settings,
     column: tuple[Positions, int],
@@ -43,7 +44,7 @@ def draw_cuts(
     return n_cuts
 
 
-@step
+@lean_step
 def last_not_above(ascending: Positions, limit: int) -> int:
     """The place of the last entry that is at most ``limit``, or 0 if there is none."""
     place, span = 0, ascending.size
@@ -54,7 +55,7 @@ def last_not_above(ascending: Positions, limit: int) -> int:
     return place
 
 
-@step
+@lean_step
 def _sort_distinct(ranks: Positions, rows: Positions, gathered: Positions, scratch: Scratch) -> int:
     keys = scratch.keys
     for i in range(rows.size):
@@ -68,7 +69,7 @@ def _sort_distinct(ranks: Positions, rows: Positions, gathered: Positions, scrat
     return count
 
 
-@step
+@lean_step
 def _mark_distinct(
     ranks: Positions, rows: Positions, gathered: Positions, n_words: int, scratch: Scratch
 ) -> int:
@@ -86,7 +87,7 @@ def _mark_distinct(
     return count
 
 
-@step
+@lean_step
 def _draw_places(settings: Settings, among: int, places: Positions, scratch: Scratch) -> int:
     if settings.method == RND and among > 0:
         places[0] = pick(scratch.stream, among)

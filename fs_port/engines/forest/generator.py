@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...rbase.arrays import Ints
-from .compiling import kernel, step
+from ...rbase.compiled import lean_kernel, lean_step
 from .structures import Positions
 
 _SEED_MODULUS = 714_025
@@ -28,7 +28,7 @@ def seed_list(seed: int, count: int) -> Ints:
     return seeds
 
 
-@kernel
+@lean_kernel
 def _fill_seeds(state: int, seeds: Ints) -> None:
     for i in range(seeds.size):
         steps = 0
@@ -38,14 +38,14 @@ def _fill_seeds(state: int, seeds: Ints) -> None:
         seeds[i] = state
 
 
-@step
+@lean_step
 def _advance(state: int) -> int:
     product = 16_807 * state
     folded = (product & _MODULUS) + (product >> 31)  # the remainder, or one modulus more
     return folded - _MODULUS if folded >= _MODULUS else folded
 
 
-@kernel
+@lean_kernel
 def start_stream(stream: Ints, seed: int) -> None:
     """Seed a stream."""
     for slot in range(_TABLE + 7, -1, -1):
@@ -56,7 +56,7 @@ def start_stream(stream: Ints, seed: int) -> None:
     stream[_LAST] = stream[1]  # randomForestSRC's slot; the textbook generator takes the first
 
 
-@step
+@lean_step
 def pick(stream: Ints, size: int) -> int:
     """A random place among ``size``."""
     slot = (stream[_LAST] >> 26) & (_TABLE - 1)
@@ -67,7 +67,7 @@ def pick(stream: Ints, size: int) -> int:
     return int(np.ceil((uniform if uniform < _LARGEST_UNIFORM else _LARGEST_UNIFORM) * size)) - 1
 
 
-@step
+@lean_step
 def take(stream: Ints, pool: Positions, size: int) -> int:
     """Remove a random entry from the first ``size`` of a pool. The last one fills the gap."""
     place = pick(stream, size)
@@ -76,7 +76,7 @@ def take(stream: Ints, pool: Positions, size: int) -> int:
     return int(entry)
 
 
-@kernel
+@lean_kernel
 def draw_sample(stream: Ints, pool: Positions, replace: bool, sample: Positions) -> None:
     """Draw places of ``pool``, which serves as working space, until ``sample`` is full."""
     for i in range(pool.size):

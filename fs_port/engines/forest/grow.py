@@ -8,12 +8,13 @@ from ...rbase.arrays import Floats, Ints
 from ...rbase.workers import run_jobs
 from .batches import batches
 from .bitsets import words_for
-from .compiling import LANES
 from .generator import sample_places, seed_list, seeded_stream
 from .growth import Batch, grow_nodes
+from .instructions import LANES
 from .layout import blocks_for, frozen, rank_columns, to_blocks
 from .structures import AUTO, NODE, RND, Forest, Positions, Predictors, Records, Settings
-from .workspace import new_candidates, new_scratch, new_sums, new_tree
+from .wide import new_products
+from .workspace import new_workspace
 
 _NODES_PER_CALL = 16_384
 
@@ -64,9 +65,8 @@ def _grow_batch(settings: Settings, seeds: Ints, *arrays: Floats) -> tuple[Recor
     p, n = len(data.ranks), data.blocks.shape[1]
     out_of_bag = np.empty((seeds.shape[1], words_for(n)), np.int64)
     batch = Batch(seeds[0].copy(), seeds[1].copy(), out_of_bag, _cycles_per_row(settings, p))
-    tree = new_tree(n, p, settings)
-    workspace = new_candidates(p, settings), new_sums(p, settings), new_scratch(n, p, settings)
+    space, products = new_workspace(n, p, settings), new_products(settings, data.split_weights)
     nodes, parts = np.empty(_NODES_PER_CALL, NODE), []
-    while written := grow_nodes(data, settings, batch, tree, workspace, nodes):
+    while written := grow_nodes(data, settings, batch, space, products, nodes):
         parts.append(nodes[:written].copy())
     return np.concatenate(parts), out_of_bag

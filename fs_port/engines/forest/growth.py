@@ -5,15 +5,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...rbase.arrays import Ints
+from ...rbase.compiled import lean_kernel, lean_step
 from .batches import JOB_CYCLES
 from .bitsets import OVERRUN, list_members, word_above
 from .candidates import draw_candidates
-from .compiling import kernel, step
 from .generator import draw_sample, start_stream
 from .screening import bin_rows, score_roughly, shortlist
 from .settling import best_cut, score_exactly
 from .structures import LEAF, RND, Positions, Predictors, Records, Settings
-from .workspace import Candidates, Scratch, Sums, Tree
+from .wide import Products, score_by_products
+from .workspace import Scratch, Tree, Workspace
+
+_ROWS_OF_OVERHEAD = 50
 
 
 class Batch(NamedTuple):
@@ -25,26 +28,26 @@ class Batch(NamedTuple):
     cycles_per_row: int  # of a node that is searched
 
 
-@kernel
+@lean_kernel
 def grow_nodes(
     data: Predictors,
     settings: Settings,
     batch: Batch,
-    tree: Tree,
-    workspace: tuple[Candidates, Sums, Scratch],
+    space: Workspace,
+    products: Products | None,
     nodes: Records,
 ) -> int:
     """Write the next nodes of a batch and return their number, which is 0 once it is done.
 
     It stops early when ``nodes`` is full or after about one job's time, so Ctrl-C gets a turn.
     """
-    found, sums, scratch = workspace
-    progress, written, cycles = tree.progress[0], 0, 0
+    tree, written, cycles = space.tree, 0, 0
+    progress = tree.progress[0]
     while written < nodes.size and cycles < JOB_CYCLES:
         if progress.pending == 0:
             if progress.trees == batch.split_seeds.size:
                 break
-            _plant(settings, batch, tree, scratch)
+            _plant(settings, batch, tree, space.scratch)
         progress.pending -= 1
         pending, node = tree.pending[progress.pending], nodes[written]
         node.variable, node.cut, node.up = LEAF, 0, progress.nodes - pending.parent
@@ -52,22 +55,16 @@ def grow_nodes(
         node.size, node.oob_size = pending.size, pending.oob_size
         if node.size >= 2 * settings.nodesize and not 0 <= settings.nodedepth <= node.depth:
             rows = tree.rows[pending.start : pending.start + pending.size]
-            count = draw_candidates(
-                data, settings, rows, pending.depth, tree.barred_at, found, scratch
-            )
-            if count > 0 and settings.method == RND:
-                node.variable, node.cut = found.variables[0], found.cuts[0, 0]
-            elif count > 0:
-                node.variable, node.cut = _choose(data, rows, count, found, sums, scratch)
-            cycles += rows.size * batch.cycles_per_row
+            node.variable, node.cut = _search(data, settings, rows, pending.depth, space, products)
+            cycles += (rows.size + _ROWS_OF_OVERHEAD) * batch.cycles_per_row
         if node.variable != LEAF:
-            _split(data.ranks[node.variable], node.cut, tree, scratch.pool)
+            _split(data.ranks[node.variable], node.cut, tree, space.scratch.pool)
         progress.nodes += 1
         written += 1
     return written
 
 
-@step
+@lean_step
 def _plant(settings: Settings, batch: Batch, tree: Tree, scratch: Scratch) -> None:
     progress, root, n = tree.progress[0], tree.pending[0], tree.oob_rows.size - OVERRUN
     out_of_bag = batch.out_of_bag[progress.trees]
@@ -82,7 +79,7 @@ def _plant(settings: Settings, batch: Batch, tree: Tree, scratch: Scratch) -> No
     progress.pending, progress.nodes, progress.leaves = 1, 0, 1
 
 
-@step
+@lean_step
 def _collect_unsampled(sample: Positions, seen: Any, n: int, words: Ints) -> None:
     for row in range(n):
         seen[row] = 1
@@ -94,11 +91,27 @@ def _collect_unsampled(sample: Positions, seen: Any, n: int, words: Ints) -> Non
         seen[row] = 0
 
 
-@step
-def _choose(
-    data: Predictors, rows: Positions, count: int, found: Candidates, sums: Sums, scratch: Scratch
+@lean_step(inline="always")
+def _search(
+    data: Predictors,
+    settings: Settings,
+    rows: Positions,
+    depth: int,
+    space: Workspace,
+    products: Products | None,
 ) -> tuple[int, int]:
+    """The variable and the rank at which to split a node."""
+    tree, found, sums, scratch = space
+    count = draw_candidates(data, settings, rows, depth, tree.barred_at, found, scratch)
+    if count == 0:
+        return LEAF, 0
+    if settings.method == RND:
+        return found.variables[0], np.int64(found.cuts[0, 0])
     bin_rows(rows.size, count, found, sums.rows_above)
+    if products is not None:  # noqa: SIM102  (on its own, so that None compiles nothing of it)
+        if rows.size <= products.most_rows:
+            score_by_products(data.blocks, rows, count, found, sums.gathered, products)
+            return best_cut(data.split_weights, count, found)
     score_roughly(data.blocks, rows, count, found, sums)
     if shortlist(data.split_weights, rows.size, count, found) > 1:
         for k in range(count):
@@ -106,7 +119,7 @@ def _choose(
     return best_cut(data.split_weights, count, found)
 
 
-@step
+@lean_step
 def _split(ranks: Positions, cut: int, tree: Tree, spare: Positions) -> None:
     """The node just taken off the stack becomes its right child, with the left one on top."""
     progress = tree.progress[0]
@@ -126,7 +139,7 @@ def _split(ranks: Positions, cut: int, tree: Tree, spare: Positions) -> None:
     progress.pending += 2
 
 
-@step
+@lean_step
 def _partition(rows: Positions, ranks: Positions, cut: int, spare: Positions) -> int:
     """Put the rows that go left first, keeping the order on both sides. Return their number."""
     n_left = np.uint64(0)

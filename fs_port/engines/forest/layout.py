@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Floats, Ints
+from ...rbase.compiled import lean_kernel
 from ...rbase.workers import run_jobs
 from ..lanes import aligned_zeros
 from .batches import batches
 from .bitsets import WORD, words_for
-from .compiling import LANES, kernel
+from .instructions import LANES
 from .structures import Positions
 
 Array = TypeVar("Array", bound=NDArray[Any])
@@ -51,7 +52,7 @@ def _rank_batch(columns: Floats) -> Positions:
     return ranks
 
 
-@kernel
+@lean_kernel
 def _fill_ranks(columns: Floats, order: Ints, ranks: Positions) -> None:
     for j in range(columns.shape[0]):
         rank = 0

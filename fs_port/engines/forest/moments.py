@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from ...rbase.arrays import Floats
+from ...rbase.compiled import lean_step
 from ..lanes import Lanes, sqrt, store, total, where_above
-from .compiling import LANES, load, spread, step
+from .instructions import LANES, load, spread
 from .structures import Positions
 
 #: The rows of a table of moments. A mean is the origin plus the offset, kept apart for precision.
@@ -14,7 +15,7 @@ _ORIGIN, _OFFSET, _SQUARES = range(3)
 MOMENTS = 3
 
 
-@step
+@lean_step
 def take_moments(blocks: Floats, rows: Positions, moments: Floats) -> None:
     """Each column's mean and sum of squared deviations, in one pass."""
     size = spread(rows.size, np.float64)
@@ -30,7 +31,7 @@ def take_moments(blocks: Floats, rows: Positions, moments: Floats) -> None:
         store(moments[_SQUARES], b * LANES, squares - sums * (sums / size))
 
 
-@step
+@lean_step
 def _typical_row(block: Floats, rows: Positions) -> Lanes:
     """A median of three: no outlier to lose digits to, and a constant's sd comes out as 0."""
     first, last = load(block, rows[0] * LANES), load(block, rows[-1] * LANES)
@@ -39,7 +40,7 @@ def _typical_row(block: Floats, rows: Positions) -> Lanes:
     return where_above(middle, high, high, where_above(low, middle, low, middle))
 
 
-@step
+@lean_step
 def spread_ratio(comp: Floats, n_comp: int, oob: Floats, n_oob: int) -> float:
     """The two sets' average sd over that of their union, each taken as a mean over columns."""
     in_comp = in_oob = in_both = spread(0, np.float64)
@@ -57,13 +58,13 @@ def spread_ratio(comp: Floats, n_comp: int, oob: Floats, n_oob: int) -> float:
     return float(0.5 * within / (total(in_both) / math.sqrt(n_both - 1)))
 
 
-@step
+@lean_step
 def _read(moments: Floats, first: int) -> tuple[Lanes, Lanes, Lanes]:
     origin, offset = load(moments[_ORIGIN], first), load(moments[_OFFSET], first)
     return origin, offset, load(moments[_SQUARES], first)
 
 
-@step
+@lean_step
 def _root_squares(origin: Lanes, offset: Lanes, squares: Lanes, size: int) -> Lanes:
     """R's sd measures from the mean as a double, which shows in data far from zero."""
     rounding = ((origin + offset) - origin) - offset

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Floats, Ints
-from .compiling import kernel, step
+from ...rbase.compiled import lean_kernel, lean_step
 from .generator import seed_list
 from .grow import in_bag_rows
 from .layout import frozen
@@ -54,13 +54,13 @@ def leaf_ids(splits: Records, roots: Ints, matrix: Floats) -> NDArray[np.int32]:
     return ids
 
 
-@kernel
+@lean_kernel
 def _fill_leaf_ids(splits: Records, matrix: Floats, ids: NDArray[np.int32]) -> None:
     for i in range(len(matrix)):
         ids[i] = _leaf_id(splits, matrix[i])
 
 
-@kernel
+@lean_kernel
 def _add_tree(
     splits: Records, fitted: Floats, sample: Positions, by_leaf: Floats, new: Floats, totals: Floats
 ) -> None:
@@ -80,7 +80,7 @@ def _add_tree(
             totals[i, j] += means[j]
 
 
-@step
+@lean_step
 def _leaf_id(splits: Records, values: Floats) -> int:
     place = 0
     while splits[place].variable != LEAF:

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Floats, Ints
+from ...rbase.compiled import lean_kernel, lean_step
 from .bitsets import OVERRUN, list_members, word_above
-from .compiling import LANES, kernel, step
+from .instructions import LANES
 from .layout import blocks_for
 from .moments import MOMENTS, spread_ratio, take_moments
 from .structures import Forest, Positions, Records, Rules
@@ -48,7 +49,7 @@ def rows_of_set(words: Ints, size: int) -> NDArray[np.int32]:
     return rows[:size].view(np.int32)
 
 
-@kernel
+@lean_kernel
 def score_leaves(
     forest: Forest, chosen: tuple[Ints, Ints], scaled: Floats, release: Release, rules: Rules
 ) -> int:
@@ -73,7 +74,7 @@ def score_leaves(
     return rule
 
 
-@kernel
+@lean_kernel
 def release_leaf(forest: Forest, tree: int, leaf: int, release: Release) -> int:
     """Find a leaf's variables and row sets, and return the number of variables."""
     count = _bar_rows(forest.nodes, forest.ranks, leaf, release)
@@ -94,7 +95,7 @@ def release_leaf(forest: Forest, tree: int, leaf: int, release: Release) -> int:
     return count
 
 
-@step
+@lean_step
 def _bar_rows(nodes: Records, ranks: Positions, leaf: int, release: Release) -> int:
     """For each variable on the path, put in ``comp`` all the rows that its conditions keep out."""
     depth, count = nodes[leaf].depth, 0

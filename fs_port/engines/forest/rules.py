@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from ...rbase.arrays import Floats, Ints
 from ...rbase.workers import run_jobs
 from .batches import batches
-from .compiling import LANES
 from .generator import sample_places, seed_list, seeded_stream
+from .instructions import LANES
 from .layout import frozen
 from .release import Release, new_release, release_leaf, rows_of_set, score_leaves
 from .structures import LEAF, Forest, Records, Rules

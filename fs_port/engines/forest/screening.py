@@ -9,9 +9,11 @@ import math
 import numpy as np
 
 from ...rbase.arrays import Floats, Ints
+from ...rbase.compiled import lean_step
 from ..lanes import Lanes, sqrt, store, to_float32, to_int32, total, where_above
-from .compiling import LANES, load, spread, step
+from .batches import JOB_CYCLES
 from .cuts import last_not_above
+from .instructions import LANES, check_interrupt, load, spread
 from .structures import LEAST_VARIANCE, MARGIN, Positions, Rounded
 from .workspace import Candidates, Sums
 
@@ -23,7 +25,7 @@ _SINGLE_FLOAT_ERROR = 1e-6  # relative, on the root of a score: about four times
 _FEW_CUTS = 48
 
 
-@step
+@lean_step
 def bin_rows(size: int, count: int, found: Candidates, rows_above: Positions) -> None:
     """Turn the candidates' ranks into bins, and count the rows left of each cut."""
     for k in range(count):
@@ -38,20 +40,22 @@ def bin_rows(size: int, count: int, found: Candidates, rows_above: Positions) ->
             found.scores[k, c] = 0
 
 
-@step
+@lean_step
 def score_roughly(
     blocks: Floats, rows: Positions, count: int, found: Candidates, sums: Sums
 ) -> None:
     """Fill in the binned candidates' approximate scores, and their responses' exact moments."""
     even, odd, rounded = sums.by_bin[0], sums.by_bin[1], sums.rounded[: rows.size + 1]
     for first in range(0, sums.means.size, LANES):
+        if count * rows.size * len(blocks) > JOB_CYCLES:
+            check_interrupt()
         is_rounded = False
         for k in range(count):
             counts = load(found.response_counts[min(k, len(found.responses) - 1)], first)
             if total(counts) == 0:
                 continue
             if not is_rounded:
-                means, variances = _take_moments(blocks[first // LANES], rows, sums.gathered)
+                means, variances = take_node_moments(blocks[first // LANES], rows, sums.gathered)
                 store(sums.means, first, means)
                 store(sums.variances, first, variances)
                 _round_rows(sums.gathered[: rows.size], means, variances, rounded)
@@ -65,7 +69,7 @@ def score_roughly(
             _add_scores(weights, rows.size, left_sizes, even, odd, found.scores[k])
 
 
-@step
+@lean_step
 def _bin_by_comparing(
     cuts: Positions, size: int, bins: Positions, left_sizes: Ints, rows_above: Positions
 ) -> None:
@@ -84,7 +88,7 @@ def _bin_by_comparing(
         left_sizes[c] = size - total(load(rows_above, c * LANES))
 
 
-@step
+@lean_step
 def _bin_by_searching(cuts: Positions, bins: Positions, left_sizes: Ints) -> None:
     for c in range(cuts.size):
         left_sizes[c] = 0
@@ -97,8 +101,8 @@ def _bin_by_searching(cuts: Positions, bins: Positions, left_sizes: Ints) -> Non
         left_sizes[c] += left_sizes[c - 1]
 
 
-@step
-def _take_moments(block: Floats, rows: Positions, gathered: Floats) -> tuple[Lanes, Lanes]:
+@lean_step
+def take_node_moments(block: Floats, rows: Positions, gathered: Floats) -> tuple[Lanes, Lanes]:
     """R's two plain passes in the node's row order, so these are R's values to the last bit."""
     column_sums = squares = spread(0, np.float64)
     for i in range(rows.size):
@@ -112,7 +116,7 @@ def _take_moments(block: Floats, rows: Positions, gathered: Floats) -> tuple[Lan
     return means, squares / float(rows.size)
 
 
-@step
+@lean_step
 def _round_rows(gathered: Floats, means: Lanes, variances: Lanes, rounded: Rounded) -> None:
     """A column that is not live becomes zeros, as does one more row."""
     size = len(gathered)
@@ -122,7 +126,7 @@ def _round_rows(gathered: Floats, means: Lanes, variances: Lanes, rounded: Round
     store(rounded, size * LANES, spread(0, np.int32))
 
 
-@step
+@lean_step
 def _add_by_bin(bins: Positions, rounded: Rounded, even: Rounded, odd: Rounded) -> None:
     """Two tables, so that neighbouring rows of one bin do not wait for each other."""
     for pair in range(len(rounded) >> 1):
@@ -133,7 +137,7 @@ def _add_by_bin(bins: Positions, rounded: Rounded, even: Rounded, odd: Rounded) 
         store(odd, place, load(odd, place) + load(rounded, (i + 1) * LANES))
 
 
-@step
+@lean_step
 def _add_scores(
     weights: Lanes, size: int, left_sizes: Ints, even: Rounded, odd: Rounded, scores: Floats
 ) -> None:
@@ -152,7 +156,7 @@ def _add_scores(
     store(even, left_sizes.size * LANES, none)
 
 
-@step
+@lean_step
 def shortlist(split_weights: Floats, size: int, count: int, found: Candidates) -> int:
     """Mark the score of every cut that cannot win as ruled out. Return how many are left."""
     scale = _INTEGER_RANGE / size

@@ -6,8 +6,9 @@ In a node of some 100,000 rows R's rounding alone exceeds the margin by which a 
 import numpy as np
 
 from ...rbase.arrays import Floats, Ints
+from ...rbase.compiled import lean_step
 from ..lanes import store, total
-from .compiling import LANES, load, spread, step
+from .instructions import LANES, load, spread
 from .screening import RULED_OUT
 from .sorting import sort
 from .structures import LEAST_VARIANCE, MARGIN, Positions, Predictors, Singles
@@ -16,7 +17,7 @@ from .workspace import Candidates, Scratch, Sums
 _PLACE_BITS = 32
 
 
-@step
+@lean_step
 def score_exactly(
     data: Predictors, rows: Positions, k: int, found: Candidates, sums: Sums, scratch: Scratch
 ) -> None:
@@ -36,7 +37,7 @@ def score_exactly(
         moved = n_left
 
 
-@step
+@lean_step
 def best_cut(split_weights: Floats, count: int, found: Candidates) -> tuple[int, int]:
     """The variable and rank that win: first within each variable, then among the variables."""
     variable, cut, best = -1, -1, -np.inf
@@ -51,7 +52,7 @@ def best_cut(split_weights: Floats, count: int, found: Candidates) -> tuple[int,
     return variable, cut
 
 
-@step
+@lean_step
 def _sort_rows(ranks: Positions, rows: Positions, ordered: Ints, spare: Ints) -> None:
     for i in range(rows.size):
         ordered[i] = (np.int64(ranks[rows[i]]) << _PLACE_BITS) + i
@@ -60,7 +61,7 @@ def _sort_rows(ranks: Positions, rows: Positions, ordered: Ints, spare: Ints) ->
         ordered[i] = rows[ordered[i] & ((1 << _PLACE_BITS) - 1)]
 
 
-@step
+@lean_step
 def _put_all_right(blocks: Floats, counts: Singles, rows: Positions, sums: Sums) -> None:
     for first in range(0, counts.size, LANES):
         if total(load(counts, first)) > 0:
@@ -72,7 +73,7 @@ def _put_all_right(blocks: Floats, counts: Singles, rows: Positions, sums: Sums)
             store(sums.right, first, right)
 
 
-@step
+@lean_step
 def _move_left(blocks: Floats, counts: Singles, rows: Ints, sums: Sums) -> None:
     for first in range(0, counts.size, LANES):
         if total(load(counts, first)) > 0:
@@ -85,7 +86,7 @@ def _move_left(blocks: Floats, counts: Singles, rows: Ints, sums: Sums) -> None:
             store(sums.right, first, right)
 
 
-@step
+@lean_step
 def _score(responses: Positions, n_left: int, n_right: int, sums: Sums) -> float:
     score, n_live = 0.0, 0
     for column in responses:

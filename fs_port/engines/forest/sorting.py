@@ -3,12 +3,13 @@
 from numba import int64
 
 from ...rbase.arrays import Ints
-from .compiling import either, step
+from ...rbase.compiled import lean_step
+from .instructions import either
 
 _RUN = 16
 
 
-@step(locals={"width": int64})
+@lean_step(locals={"width": int64})
 def sort(keys: Ints, count: int, spare: Ints) -> None:
     """Sort the first ``count`` keys in place."""
     for start in range(0, count, _RUN):
@@ -20,7 +21,7 @@ def sort(keys: Ints, count: int, spare: Ints) -> None:
         width *= 2
 
 
-@step
+@lean_step
 def _sort_run(run: Ints) -> None:
     for end in range(1, run.size):
         carried = run[end]
@@ -31,7 +32,7 @@ def _sort_run(run: Ints) -> None:
         run[end] = carried
 
 
-@step
+@lean_step
 def _merge(runs: Ints, middle: int, spare: Ints) -> None:
     for i in range(middle):
         spare[i] = runs[i]

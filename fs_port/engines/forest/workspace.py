@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from ...rbase.arrays import Floats, Ints
 from ..lanes import aligned_zeros
 from .bitsets import OVERRUN, WORD, words_for
-from .compiling import LANES
 from .generator import new_stream
+from .instructions import LANES
 from .layout import blocks_for
 from .structures import UNSUPV, Positions, Records, Rounded, Settings, Singles
 
@@ -76,19 +76,36 @@ class Sums(NamedTuple):
     rows_above: Positions
 
 
-def new_tree(n: int, p: int, settings: Settings) -> Tree:
-    """Room for a tree on ``n`` rows and ``p`` columns."""
+class Workspace(NamedTuple):
+    """All that one worker writes to."""
+
+    tree: Tree
+    candidates: Candidates
+    sums: Sums
+    scratch: Scratch
+
+
+def new_workspace(n: int, p: int, settings: Settings) -> Workspace:
+    """Room for growing trees on ``n`` rows and ``p`` columns."""
+    return Workspace(
+        _new_tree(n, p, settings),
+        _new_candidates(p, settings),
+        _new_sums(p, settings),
+        _new_scratch(n, p, settings),
+    )
+
+
+def _new_tree(n: int, p: int, settings: Settings) -> Tree:
     return Tree(
         progress=np.zeros(1, _PROGRESS),
         pending=np.empty(min(n, settings.sampsize) + 1, _PENDING),
         rows=np.empty(settings.sampsize, np.uint32),
         oob_rows=np.empty(n + OVERRUN, np.uint32),
-        barred_at=np.empty(p, np.int64),
+        barred_at=np.full(p, NOT_BARRED),
     )
 
 
-def new_scratch(n: int, p: int, settings: Settings) -> Scratch:
-    """Working space for trees on ``n`` rows and ``p`` columns."""
+def _new_scratch(n: int, p: int, settings: Settings) -> Scratch:
     longest = max(n, p, settings.sampsize)
     return Scratch(
         stream=new_stream(),
@@ -103,8 +120,8 @@ def new_scratch(n: int, p: int, settings: Settings) -> Scratch:
     )
 
 
-def new_candidates(p: int, settings: Settings) -> Candidates:
-    """Room for a node's candidates, with every column as a response until others are drawn."""
+def _new_candidates(p: int, settings: Settings) -> Candidates:
+    """Every column is a response until others are drawn."""
     per_cut = (settings.mtry, _most_cuts(settings))
     response_sets = settings.mtry if settings.method == UNSUPV else 1
     responses = np.tile(np.arange(settings.ytry, dtype=np.uint32) % p, (response_sets, 1))
@@ -123,8 +140,7 @@ def new_candidates(p: int, settings: Settings) -> Candidates:
     )
 
 
-def new_sums(p: int, settings: Settings) -> Sums:
-    """Room for scoring a node's cuts."""
+def _new_sums(p: int, settings: Settings) -> Sums:
     means, variances, left, right = np.zeros((4, blocks_for(p) * LANES))
     bins = _most_cuts(settings) + 1
     return Sums(
