@@ -1,7 +1,7 @@
 """Cross-validate the lasso on one sample after another."""
 
 from ...rbase.arrays import Ints
-from ...rbase.compiled import kernel
+from ...rbase.compiled import lean_kernel
 from ...rbase.random import Stream
 from .curve import choose_lambdas, score_fold, start_curve, summarise
 from .design import choose_rows, standardise
@@ -78,7 +78,7 @@ def _finish_fold(samples: Samples, work: Workspace, outcomes: Outcomes) -> None:
         cursor.sample, cursor.fold = cursor.sample + 1, NO_FOLD
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _work_a_while(
     samples: Samples, settings: Settings, work: Workspace, outcomes: Outcomes, budget: int
 ) -> bool:

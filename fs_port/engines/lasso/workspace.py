@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Bools, Floats, Ints
-from ...rbase.compiled import step
+from ...rbase.compiled import lean_step
 from ..lanes import aligned_zeros, loader, spreader
 
 WIDTH = 8
 load, spread = loader(WIDTH, fused=True), spreader(WIDTH, fused=True)
 
-# Counting references to the arrays would take longer than the arithmetic on a small sample.
-inner = step(_nrt=False, forceinline=True)
+# A call that passes these tuples of arrays would cost more than the arithmetic on a small sample.
+inner = lean_step(forceinline=True)
 
 Record: TypeAlias = NDArray[Any]  # one element with named fields: scalars that kernels can change
 
