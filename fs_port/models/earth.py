@@ -86,6 +86,8 @@ def earth(
     iterations = _glm_iterations(glm)
     degree = count("degree", degree, 1, 10)
     nprune = None if nprune is None else count("nprune", nprune)
+    if isinstance(y, str):
+        raise TypeError(f"'y' must be the values of a response, such as data[{quoted(y)}].")
     predictors, targets = earth_input.read_complete(x, "x"), earth_input.read_complete(y, "y")
     n_rows = predictors.n_rows
     earth_input.refuse_unfit_shapes(n_rows, targets.n_rows)
@@ -94,7 +96,7 @@ def earth(
     width, n_responses = len(design.names), earth_input.count_responses(targets)
     earth_input.refuse_oversized(n_rows, width, n_responses, options.max_terms(width))
     columns, responses = design.matrix(predictors).T, earth_input.code_responses(targets)
-    earth_input.refuse_overflow(columns, design.names, degree, responses)
+    earth_input.refuse_extreme_scales(columns, design.names, degree, responses)
     if iterations:
         earth_input.refuse_non_binary(responses)
     if n_responses == 1 and responses.values.min() == responses.values.max():

@@ -22,8 +22,10 @@ MAX_RESPONSES = 200
 MAX_CELLS_TIMES_RESPONSES = 500_000_000
 MAX_ROWS_TIMES_TERMS = 250_000_000
 
-# Powers of ten. The search squares the product of a term and a response, which must stay finite.
-_LARGEST_TERM, _LARGEST_RESPONSE = 90, 50
+# Powers of ten. The search squares the product of a term and a response, which must stay in range.
+_WIDEST_TERM, _WIDEST_RESPONSE = 90, 50
+_TOO_LARGE = "are so large that the fit would overflow. Divide them"
+_TOO_SMALL = "differ so little that the fit would underflow. Multiply them"
 
 
 class Encoder(NamedTuple):
@@ -121,26 +123,21 @@ def refuse_oversized(n_rows: int, n_columns: int, n_responses: int, nk: int) -> 
     within_limit("rows times 'nk'", n_rows * nk, MAX_ROWS_TIMES_TERMS, "Lower 'nk'.")
 
 
-def refuse_overflow(
+def refuse_extreme_scales(
     columns: Floats, names: Sequence[Hashable], degree: int, responses: Responses
 ) -> None:
-    """Refuse values so large that the sums of squares would overflow."""
-    powers = _powers_of_ten(columns)
-    largest = np.argsort(-powers)[:degree]
-    culprits = [names[j] for j in largest if powers[j] * len(largest) > _LARGEST_TERM]
-    if powers[largest].sum() <= _LARGEST_TERM:
-        too_large = np.flatnonzero(_powers_of_ten(responses.values) > _LARGEST_RESPONSE)
-        culprits = [responses.names[r] for r in too_large]
-    if culprits:
-        raise ValueError(
-            f"The values of {listed(culprits)} are so large that the fit would overflow. "
-            "Divide them by a power of ten."
-        )
-
-
-def _powers_of_ten(rows: Floats) -> Floats:
-    powers: Floats = np.log10(np.maximum(np.maximum(rows.max(axis=1), -rows.min(axis=1)), 1.0))
-    return powers
+    """Refuse values whose sums of squares would overflow, or underflow to 0."""
+    for rows, labels, n_factors, limit in (
+        (columns, names, min(degree, len(columns)), _WIDEST_TERM),
+        (responses.values, responses.names, 1, _WIDEST_RESPONSE),
+    ):
+        low, high = (ends.clip(-1e300, 1e300) for ends in (rows.min(axis=1), rows.max(axis=1)))
+        size = np.log10(np.maximum(np.maximum(high, -low), 1.0))
+        spread = np.log10(np.where(low < high, np.minimum(high - low, 1.0), 1.0))
+        for powers, fault in (size, _TOO_LARGE), (-spread, _TOO_SMALL):
+            if np.sort(powers)[-n_factors:].sum() > limit:
+                culprits = (labels[j] for j in np.flatnonzero(powers * n_factors > limit))
+                raise ValueError(f"The values of {listed(culprits)} {fault} by a power of ten.")
 
 
 def refuse_non_binary(responses: Responses) -> None:

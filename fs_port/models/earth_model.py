@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,17 +9,17 @@ import pandas as pd
 
 from ..display import html
 from ..engines.mars.fit import Fit
-from ..engines.mars.importance import Importance, importance
-from ..engines.mars.logistic import Logistic, logistic_refit, probabilities
+from ..engines.mars.logistic import logistic_refit, probabilities
 from ..engines.mars.problem import Problem
-from ..engines.mars.terms import basis_matrix
+from ..engines.mars.terms import ABOVE, basis_matrix
 from ..rbase.arguments import choice, count, number
-from ..rbase.arrays import Bools, Floats, Ints
+from ..rbase.arrays import Bools, Floats
 from ..rbase.conditions import listed, quoted, require_extra, warn
 from ..rbase.design import Design
 from ..rbase.names import make_unique
-from ..rbase.table import Column, Kind, Table, label_index
+from ..rbase.table import Column, Kind, Table
 from . import earth_terms
+from .earth_fields import EarthFields
 from .earth_input import Encoder, Responses
 from .earth_terms import Factor, Term
 
@@ -35,8 +34,7 @@ _WHY_IT_ENDED = {
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class EarthModel:
+class EarthModel(EarthFields):
     """A MARS model, as `earth` returns it and as ``fs_mars`` holds it in ``finalModel``.
 
     The attributes are R's, on the scale of the fit, which in ``fs_mars`` is standardised.
@@ -64,90 +62,6 @@ class EarthModel:
     levels : list or None
         The classes, if the response has any.
     """
-
-    _fit: Fit  # without its basis
-    _chosen: Ints
-    _least_squares: Floats
-    _chosen_basis: Floats
-    logistic: Logistic | None
-    _terms: list[Term]
-    _column_names: Sequence[Hashable]
-    _responses: Responses
-    _center: Floats
-    _scale: Floats
-    _encoder: Encoder | None
-    _row_labels: pd.Index | None
-
-    @property
-    def dirs(self) -> pd.DataFrame:
-        return self._by_term_and_column(self._fit.dirs.astype(np.int64))
-
-    @property
-    def cuts(self) -> pd.DataFrame:
-        return self._by_term_and_column(self._fit.cuts)
-
-    @property
-    def selected_terms(self) -> Ints:
-        return self._chosen.copy()
-
-    @property
-    def coefficients(self) -> pd.DataFrame:
-        return self._by_response(self._least_squares, self._selected_names())
-
-    @property
-    def glm_coefficients(self) -> pd.DataFrame | None:
-        if self.logistic is None:
-            return None
-        return self._by_response(self.logistic.coefficients, self._selected_names())
-
-    @property
-    def fitted_values(self) -> pd.DataFrame:
-        return self._by_response(self._least_squares @ self._chosen_basis, self._row_labels)
-
-    @property
-    def residuals(self) -> pd.DataFrame:
-        return self._responses.values.T - self.fitted_values
-
-    @property
-    def rss(self) -> float:
-        return float(self._fit.raw_rss[len(self._chosen) - 1])
-
-    @property
-    def gcv(self) -> float:
-        return float(self._fit.raw_gcv[len(self._chosen) - 1])
-
-    @property
-    def rsq(self) -> float:
-        return _explained(self.rss, float(self._fit.raw_rss[0]))
-
-    @property
-    def grsq(self) -> float:
-        return _explained(self.gcv, float(self._fit.raw_gcv[0]))
-
-    @property
-    def rss_per_subset(self) -> Floats:
-        return self._fit.rss
-
-    @property
-    def gcv_per_subset(self) -> Floats:
-        return self._fit.gcv
-
-    @property
-    def termcond(self) -> int:
-        return self._fit.termcond
-
-    @property
-    def levels(self) -> list[Any] | None:
-        return self._responses.levels
-
-    @property
-    def column_names(self) -> list[Hashable]:
-        """The encoded columns."""
-        return list(self._column_names)
-
-    def importance(self) -> Importance:
-        """The arrays behind `evimp`, in column order."""
-        return importance(self._fit, len(self._chosen), self._chosen)
 
     def predict(self, newdata: Any = None, type: str = "link", thresh: float = 0.5) -> Any:
         """Predict new rows, as R's ``predict.earth``.
@@ -253,10 +167,6 @@ class EarthModel:
     def _selected(self) -> list[Term]:
         return [self._terms[term] for term in self._chosen]
 
-    def _selected_names(self) -> list[Hashable]:
-        names = earth_terms.r_names(self._terms)
-        return [names[term] for term in self._chosen]
-
     def _expressions(self) -> list[Hashable]:
         return make_unique(earth_terms.expressions(self._selected()))
 
@@ -269,13 +179,6 @@ class EarthModel:
 
     def _own_coefficients(self) -> Floats:
         return self._final_coefficients() / self._units()
-
-    def _by_term_and_column(self, values: Any) -> pd.DataFrame:
-        columns = label_index(self._column_names)
-        return pd.DataFrame(values, earth_terms.r_names(self._terms), columns, copy=True)
-
-    def _by_response(self, values: Floats, index: Any) -> pd.DataFrame:
-        return pd.DataFrame(values.T, index, label_index(self._responses.names), copy=True)
 
     def _basis_and_rows(self, newdata: Any) -> tuple[Floats, pd.Index | None]:
         if newdata is None:
@@ -359,7 +262,7 @@ def _describe_terms(
     terms: list[Term] = [()] * len(fit.dirs)
     for term, j in np.argwhere(fit.dirs).tolist():
         cut, spread = fit.cuts.item(term, j), ascending.item(j, -1) - ascending.item(j, 0)
-        is_count = cut == 0.0 and earth_terms.is_count(ascending[j])
+        is_count = cut == 0.0 and fit.dirs[term, j] == ABOVE and earth_terms.is_count(ascending[j])
         units = (center.item(j), scale.item(j))
         terms[term] += (Factor(names[j], fit.dirs.item(term, j), cut, *units, spread, is_count),)
     return terms
@@ -368,7 +271,3 @@ def _describe_terms(
 def _numeric_encoder(names: Sequence[Hashable]) -> Encoder:
     columns = tuple(Column(name, Kind.DOUBLE, np.empty(0)) for name in names)
     return Encoder(Design.of(Table(columns, pd.RangeIndex(0))))
-
-
-def _explained(left: float, whole: float) -> float:
-    return 1.0 - left / whole if whole > 0.0 else math.nan

@@ -4,8 +4,6 @@ import math
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from ..engines.mars.terms import ABOVE, LINEAR
 from ..rbase.arrays import Floats
 from ..rbase.names import make_unique
@@ -52,7 +50,9 @@ Term = tuple[Factor, ...]
 
 def is_count(ascending: Floats) -> bool:
     """Whether R names a hinge at 0 of this predictor like the predictor itself."""
-    return bool(ascending[0] == 0 and ascending[-1] < 100 and not np.mod(ascending, 1.0).any())
+    return bool(
+        ascending[0] == 0 and ascending[-1] < 100 and (ascending.round() == ascending).all()
+    )
 
 
 def r_names(terms: Sequence[Term]) -> list[Hashable]:

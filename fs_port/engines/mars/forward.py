@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ...rbase.compiled import lean_kernel, lean_step
 from .problem import Problem
 from .rules import (
     FULL,
@@ -31,7 +32,7 @@ from .state import (
 )
 from .terms import LINEAR, hinge
 from .ties import Referee
-from .vectors import dot, lean_kernel, lean_step, multiply, orthonormalise, subtract_multiple
+from .vectors import dot, multiply, orthonormalise, subtract_multiple
 
 # Why the kernel hands back to Python. It pauses so that Ctrl-C is noticed.
 _FINISHED, _PAUSED, _TIED = range(3)
@@ -49,23 +50,29 @@ def forward_pass(problem: Problem, rules: Records) -> tuple[Model, Record]:
     model, search = new_model(problem, capacity), new_search(problem, rules, capacity)
     n_parents = capacity if chosen["degree"] > 1 else 1
     pool = new_pool(problem, n_parents, int(chosen["closest_knots"]))
-    referee = None
-    while (outcome := _advance(x, model, search, *pool)) != _FINISHED:
+    referee, sweeps = None, 1 + _CELLS_BETWEEN_PAUSES // (x.columns.size * len(problem.responses))
+    while (outcome := _advance(x, model, search, *pool, sweeps)) != _FINISHED:
         if outcome == _TIED:
-            referee = referee or Referee(problem.responses, x, model, search)
+            referee = referee or Referee(problem.responses, x, model.basis, search)
             referee.settle()
     return model, search.progress[0]
 
 
 @lean_kernel
 def _advance(
-    x: Predictors, model: Model, search: Search, entries: Entries, knots: Knots, scratch: Scratch
+    x: Predictors,
+    model: Model,
+    search: Search,
+    entries: Entries,
+    knots: Knots,
+    scratch: Scratch,
+    sweeps: int,
 ) -> int:
-    """Carry on from where the pass stands, one sweep or one step at a time."""
+    """Carry on from where the pass stands, for at most so many sweeps or steps."""
     rules, progress, n_rows = search.rules[0], search.progress[0], x.columns.shape[1]
     if progress.n_terms == 0:
         _start(model, search)
-    for _ in range(1 + _CELLS_BETWEEN_PAUSES // (x.columns.size * len(knots.with_response))):
+    for _ in range(sweeps):
         if progress.termcond != RUNNING:
             return _FINISHED
         if progress.cursor == min(progress.queue_length, rules.fast_k):
@@ -181,7 +188,8 @@ def _extend_basis(model: Model, progress: Record) -> None:
     term, n_responses = progress.n_terms, model.loadings.shape[1]
     units = model.directions[n_responses:]
     multiply(units[term], 1.0, model.basis[term])
-    model.novelty[term] = orthonormalise(units, term, model.coordinates[term], _PURE_ROUNDING)
+    coordinates = model.coordinates[term]
+    model.novelty[term] = orthonormalise(units, term, coordinates, _PURE_ROUNDING, np.int64(2))
     for r in range(n_responses):
         model.loadings[term, r] = dot(units[term], model.directions[r])
         subtract_multiple(model.directions[r], model.loadings[term, r], units[term])

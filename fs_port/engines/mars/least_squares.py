@@ -2,13 +2,16 @@
 
 import math
 
+import numpy as np
+
 from ...rbase.arrays import Floats
-from .vectors import bulk_step, dot, lean_step, orthonormalise, subtract_multiple
+from ...rbase.compiled import lean_step
+from .vectors import bulk_step, dot, orthonormalise, subtract_multiple
 
 # With this share of its length new, a row is aliased: the tolerance of R's glm.fit.
 _ALIASED = 1e-11
 # The normal equations lose as many digits as the share of a row's sum of squares that is new.
-_WELL_CONDITIONED = 1e-4
+_WELL_CONDITIONED = 1e-5
 
 
 @lean_step
@@ -21,7 +24,7 @@ def solve(rows: Floats, coordinates: Floats, coefficients: Floats) -> None:
     k = len(rows) - 1
     if not _cholesky(rows, coordinates):
         for j in range(k):
-            orthonormalise(rows, j, coordinates[j], _ALIASED)
+            orthonormalise(rows, j, coordinates[j], _ALIASED, np.int64(1))
             coordinates[k, j] = dot(rows[j], rows[k])
             subtract_multiple(rows[k], coordinates[k, j], rows[j])
     for j in range(k - 1, -1, -1):

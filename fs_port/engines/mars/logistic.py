@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...rbase.arrays import Bools, Floats, Ints
+from ...rbase.compiled import lean_kernel, lean_step
 from .least_squares import solve
-from .vectors import lean_kernel, lean_step, multiply, subtract_multiple
+from .vectors import multiply, subtract_multiple
 
 _EPSILON = 2.0**-52
 _CLAMP = 30.0  # beyond this linear predictor R holds the odds at epsilon or its inverse

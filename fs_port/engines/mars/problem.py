@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Floats, Ints
-from .vectors import dot, lean_kernel, multiply
+from ...rbase.compiled import lean_kernel
+from .vectors import dot, multiply
 
 Order: TypeAlias = NDArray[np.int32]
 

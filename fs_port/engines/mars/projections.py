@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...rbase.arrays import Floats
+from ...rbase.compiled import lean_step
 from ..lanes import Lanes, largest, load_block, spreader, store_block, store_column, where_above
 from .state import KNOT_BLOCK, Entries, Indices, Knots, Record, Scratch
-from .vectors import lean_step
 
 #: What `score_knots` gives a knot that may not be chosen.
 RULED_OUT = -1.0

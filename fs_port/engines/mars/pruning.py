@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...rbase.arrays import Bools, Floats, Ints
+from ...rbase.compiled import lean_kernel, lean_step
 from .rules import generalised_cross_validation
-from .vectors import lean_kernel, lean_step
 
 # Sums of squares within this share of each other are equal on paper: the earlier choice stands.
 _CLEARLY_LESS = 1.0 - 1e-11

@@ -10,12 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...rbase.arrays import Floats
-from ...rbase.compiled import fma
+from ...rbase.compiled import fma, lean_step
 from .problem import Order
 from .rules import knot_tolerance
 from .spans import parent_spans
 from .state import Record, Records, Search
-from .vectors import lean_kernel, lean_step
 
 
 class Moments(NamedTuple):
@@ -78,7 +77,7 @@ def _add_multiple(target: Floats, factor: float, source: Floats) -> None:
         target[i] += factor * source[i]
 
 
-@lean_kernel
+@lean_step
 def replay_unit(replay: Replay, slots: Records, index: int, min_squares: float) -> bool:
     """One pass of Gram-Schmidt on the unit in slot ``index``. False if too little is left."""
     unit = replay.units[index]
@@ -110,7 +109,7 @@ def _hinge_gain(replay: Replay, products: Floats, spread: float, tolerance: floa
     return gain
 
 
-@lean_kernel
+@lean_step
 def replay_knots(
     replay: Replay, search: Search, parent: Floats, order: Order, x: Floats, best: Record
 ) -> None:
@@ -125,6 +124,9 @@ def replay_knots(
         progress.next_slot + best.is_new_form,
         knot_tolerance(progress, best.is_new_form > 0),
     )
+    for part in range(len(replay.sums)):
+        for k in range(replay.sums.shape[1]):
+            replay.sums[part, k] = 0.0
     slopes, products = replay.sums[0][:width], replay.sums[1][:width]
     moments, countdown = NO_MOMENTS, spans.first
     for i in range(x.size - 2, spans.end - 1, -1):

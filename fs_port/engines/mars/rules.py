@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from ...rbase.compiled import lean_step
 from .state import Record, Search
-from .vectors import lean_step
 
 #: A linear term counts as new only with a residual sum of squares above this, whatever its units.
 MIN_LINEAR_SQUARES = 0.01
@@ -24,6 +24,12 @@ def generalised_cross_validation(rss: float, n_terms: int, n_rows: int, penalty:
     """The mean squared error, inflated for terms and knots. With penalty -1 these are free."""
     cost = 0.0 if penalty == -1.0 else (n_terms + penalty * (n_terms - 1) / 2) / n_rows
     return rss / (n_rows * ((1.0 - cost) * (1.0 - cost))) if cost < 1.0 else math.inf
+
+
+@lean_step
+def may_be_new_form(progress: Record, slot: int, predictor: int) -> bool:
+    """False while every term uses just this predictor: earth then tries single hinges only."""
+    return bool((slot != 0) | (predictor != progress.sole_predictor))
 
 
 @lean_step

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...rbase.arrays import Floats
+from ...rbase.compiled import lean_step
 from ..lanes import spreader
 from .knots import (
     list_falling_rows,
@@ -13,7 +14,7 @@ from .knots import (
     place_top_knots,
 )
 from .projections import project_out, score_knots, set_response, sweep, weigh_directions
-from .rules import MIN_LINEAR_SQUARES, knot_tolerance
+from .rules import MIN_LINEAR_SQUARES, knot_tolerance, may_be_new_form
 from .spans import parent_spans
 from .state import (
     KNOT_BLOCK,
@@ -27,10 +28,10 @@ from .state import (
     Scratch,
     Search,
 )
-from .vectors import lean_step
 
 # A residual sum of squares under this share of the whole is what subtraction left of zero.
 _ROUNDING_SHARE = 1e-12
+_TERMS_BETWEEN_CLEARINGS = 12
 
 _narrow_lanes, _wide_lanes = spreader(NARROW, fused=True), spreader(WIDE, fused=True)
 
@@ -66,20 +67,28 @@ def list_pairs(
         progress.entries_used += place_linear_term(position, values, knots, pair)
         progress.knots_used += pair.n_knots
         measure_hinges(weights, entries, position, values, knots, pair)
+    slot.end_entry, slot.end_knot = progress.entries_used, progress.knots_used
 
 
 @lean_step
 def make_room(search: Search, entries: Entries, knots: Knots, shape: tuple[int, int]) -> None:
-    """Forget all kept projections unless another parent is sure to fit."""
+    """Forget kept projections, the last listed first, until another parent is sure to fit.
+
+    Every few steps all of them go, since the early ones may have left the queue's front.
+    """
     progress, (p, n) = search.progress[0], shape
-    most_knots = p * (n // search.rules[0].closest_knots + 2 * KNOT_BLOCK)
-    if (
-        progress.entries_used + (p + 1) * n >= entries.row.size
-        or progress.knots_used + most_knots > knots.end.size
-    ):
-        progress.entries_used = progress.knots_used = 0
-        for i in range(search.slots.size):
-            search.slots[i].seen = 0
+    most_entries = entries.row.size - (p + 1) * n - 1
+    most_knots = knots.end.size - p * (n // search.rules[0].closest_knots + 2 * KNOT_BLOCK)
+    if progress.entries_used <= most_entries and progress.knots_used <= most_knots:
+        return
+    if progress.n_terms >= progress.cleared_at + _TERMS_BETWEEN_CLEARINGS:
+        progress.cleared_at, most_entries = progress.n_terms, -1
+    for index in range(progress.next_slot):
+        slot = search.slots[index]
+        if slot.seen > 0 and (slot.end_entry > most_entries or slot.end_knot > most_knots):
+            progress.entries_used = min(progress.entries_used, slot.first_entry)
+            progress.knots_used = min(progress.knots_used, search.pairs[slot.term, 0].first_knot)
+            slot.seen = 0
 
 
 @lean_step
@@ -111,7 +120,7 @@ def score_pair(
     """Note the pair's best gain, and set its candidates against the parent's best so far."""
     squares = knots.squares[pair.first_knot + pair.n_knots - 1]
     floor = max(MIN_LINEAR_SQUARES, _ROUNDING_SHARE * pair.linear_squares)
-    is_new_form = (squares > floor) & ((best.slot != 0) | (predictor != progress.sole_predictor))
+    is_new_form = (squares > floor) & may_be_new_form(progress, best.slot, predictor)
     tolerance = knot_tolerance(progress, is_new_form)
     linear, hinge = score_knots(knots, pair, is_new_form, tolerance, progress.gain_cap, gains)
     pair.gain = max(linear, hinge)

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
+from ...rbase.compiled import lean_step
 from .state import Record
-from .vectors import lean_step
 
 
 class Spans(NamedTuple):

@@ -17,7 +17,7 @@ NARROW, WIDE = 2, 8
 #: Knots are scored this many at a time, so each pair's list is padded to a multiple.
 KNOT_BLOCK = 4
 #: Kept projections beyond this many doubles are forgotten, and computed again if needed.
-POOL_LIMIT = 80_000_000
+POOL_LIMIT = 150_000_000
 
 
 def _record(floats: str, integers: str) -> np.dtype[np.void]:
@@ -27,17 +27,23 @@ def _record(floats: str, integers: str) -> np.dtype[np.void]:
 
 #: The options of a pass, with the automatic ones filled in.
 RULES = _record("penalty thresh null_rss", "degree nk minspan endspan fast_k closest_knots")
-#: Where the pass stands. `sole_predictor` is the one predictor that all terms use, or -1: under
-#: the intercept earth does not count it as a new form, and tries only single hinges of it.
+#: Where the pass stands. `sole_predictor` is the one predictor that all terms use, or -1.
 PROGRESS = _record(
     "rss gain_cap",
-    "n_terms next_slot queue_length cursor sole_predictor termcond entries_used knots_used",
+    "n_terms next_slot queue_length cursor sole_predictor termcond "
+    "entries_used knots_used cleared_at",
 )
 #: The best candidate of a step or of one parent, and the gain of the next best.
 LEAD = _record("gain runner_up cut", "slot predictor is_linear is_new_form is_known")
+#: How far R's arithmetic has been replayed. `threshold` is 0 between ties.
+TIE = _record("threshold", "next_slot next_pair")
 #: A step takes two slots even if it adds one term; the other is dead, with `term` -1.
-#: `seen` counts the directions in its kept projections, and its own rows start at `first_entry`.
-SLOT = _record("gain", "term degree stamp rank seen listed_at first_entry n_rows n_positive")
+#: `seen` counts the directions in its kept projections, which fill the pool from `first_entry`.
+SLOT = _record(
+    "gain",
+    "term degree stamp replayed_at rank seen listed_at "
+    "first_entry end_entry end_knot n_rows n_positive",
+)
 #: A parent and a predictor: where its lists lie in the pool, and its best gain when last searched.
 PAIR = _record("gain linear_squares", "first_entry first_knot n_knots")
 
@@ -141,7 +147,7 @@ def new_pool(problem: Problem, n_parents: int, closest: int) -> tuple[Entries, K
     (p, n), r = problem.columns.shape, len(problem.responses)
     entries_each = (p + 1) * n + 1
     knots_each = p * (n // closest + 2 * KNOT_BLOCK)
-    n_parents = max(1, min(n_parents, POOL_LIMIT // (2 * entries_each + (5 + r) * knots_each)))
+    n_parents = max(1, min(n_parents, POOL_LIMIT // (3 * entries_each // 2 + (5 + r) * knots_each)))
     e, k, rows = (
         -(-size // 16) * 16  # whole cache lines, also of 32-bit indices
         for size in (n_parents * entries_each, n_parents * knots_each, n + 2 * KNOT_BLOCK)

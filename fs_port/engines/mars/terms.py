@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Floats
-from .vectors import lean_kernel, lean_step
+from ...rbase.compiled import lean_kernel, lean_step
 
 #: In ``dirs``: max(0, x - cut), max(0, cut - x), and x itself.
 ABOVE, BELOW, LINEAR = 1, -1, 2

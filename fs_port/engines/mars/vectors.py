@@ -3,12 +3,9 @@
 import math
 
 from ...rbase.arrays import Floats
-from ...rbase.compiled import kernel, step
+from ...rbase.compiled import lean_step
 
-#: For code that allocates nothing: without reference counts it compiles and runs faster.
-lean_step = step(_nrt=False)
-lean_kernel = kernel(_nrt=False)
-#: The same for sums that may be taken in any order.
+#: For sums that may be taken in any order.
 bulk_step = lean_step(fastmath={"reassoc", "contract"})
 
 # Below this share of its sum of squares, a vector has lost enough digits to need a second pass.
@@ -39,17 +36,20 @@ def multiply(target: Floats, factor: float, source: Floats) -> None:
 
 
 @lean_step
-def orthonormalise(units: Floats, k: int, coordinates: Floats, tolerance: float) -> float:
+def orthonormalise(
+    units: Floats, k: int, coordinates: Floats, tolerance: float, passes: int
+) -> float:
     """Make row ``k`` a unit vector at right angles to the rows before it (Gram-Schmidt).
 
     Fills ``coordinates[:k + 1]`` with the old row's, and returns the share of its length that was
-    new. With a share of ``tolerance`` or less the row becomes zero.
+    new. With a share of ``tolerance`` or less the row becomes zero. Least squares needs one
+    pass; right angles to the last digit need up to two.
     """
     vector = units[k]
     whole = left = dot(vector, vector)
     for j in range(k):
         coordinates[j] = 0.0
-    for _ in range(2):
+    for _ in range(passes):
         for j in range(k):
             overlap = dot(units[j], vector)
             subtract_multiple(vector, overlap, units[j])
