@@ -23,7 +23,10 @@ def read_features(estimator: Any, X: Any, *, reset: bool, **array_checks: Any) -
     if isinstance(source, PandasSource):
         frame = source.frame.copy(deep=False)
     else:
-        series = {label: source.series(j) for j, label in enumerate(source.labels)}
+        series = {
+            column.name: as_series(column.to_native(), "X")
+            for column in source.frame.iter_columns()
+        }
         frame = pd.DataFrame(series, copy=False)
     validate_data(estimator, frame, reset=reset, skip_check_array=True)
     frame.columns = _feature_names(estimator)

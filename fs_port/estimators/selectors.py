@@ -13,8 +13,8 @@ from ..featr.mars import fs_mars
 from ..featr.unsupervised_rule import apply_rule, checked_rule
 from ..rbase.arguments import choice, count, number
 from ..rbase.arrays import Bools
-from ..rbase.dtypes import read_series
 from ..rbase.factors import factor
+from ..rbase.frames import read_vector
 from ..rbase.names import make_unique
 from ..rbase.table import Kind
 from ..varpro.importance import get_orgvimp
@@ -298,14 +298,14 @@ def _as_arguments(parameters: dict[str, Any]) -> dict[str, Any]:
 def _booleans_as_numbers(features: pd.DataFrame) -> pd.DataFrame:
     unsure = [name for name, dtype in features.dtypes.items() if dtype.kind in "bO"]
     for name in unsure:
-        column = read_series(name, features[name])
+        column = read_vector(features[name], "X")
         if column.kind is Kind.LOGICAL:
             features[name] = column.values
     return features
 
 
 def _coded(target: pd.Series, task: str) -> pd.Series:
-    column = read_series("y", target)
+    column = read_vector(target, "y")
     if task == "auto":
         sizes = target.value_counts()
         few = len(sizes) <= _MOST_INTEGER_CLASSES and sizes.min() >= _FEWEST_ROWS_PER_INTEGER_CLASS

@@ -154,15 +154,11 @@ class _NarwhalsFrame(_LoadedFrame):
     def blocks(self) -> Iterator[Block]:
         for positions in self.by_dtype:
             for part in _parts(positions, self.n_rows, BLOCK_CELLS):
-                yield Block(part, self._select(part).to_numpy())
+                yield Block(part, self.source.frame[:, [self.labels[j] for j in part]].to_numpy())
         yield from self.converted(self.others)
 
     def frame(self, mask: Bools) -> Any:
-        return self._select(np.flatnonzero(mask)).to_native()
-
-    def _select(self, positions: Ints) -> Any:
-        """By label, which is unique here, and in Polars twenty times faster than by position."""
-        return self.source.frame[:, [self.labels[j] for j in positions.tolist()]]
+        return self.source.take(None, np.flatnonzero(mask).tolist())
 
 
 class _LazyFrame(NumericFrame):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Floats
-from ...rbase.compiled import kernel, step
+from ...rbase.compiled import kernel, lean_step
 from .tiles import CACHED_CELLS, CALL_CELLS, Numbers, whole_columns
 
 Table = NDArray[np.uint64]
@@ -39,7 +39,7 @@ def _count_new(columns: Floats, table: Table, shift: int, afresh: bool, counts: 
         counts[j] += added
 
 
-@step(_nrt=False)
+@lean_step
 def _insert(value: float, table: Table, shift: int) -> bool:
     """Whether the value is new."""
     key = ~np.float64(value + 0.0).view(np.uint64)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ...rbase.arrays import Floats
-from ...rbase.compiled import fma, kernel, step
+from ...rbase.compiled import fma, kernel, lean_step, step
 from ...rbase.sums import two_sum
 from .extent import leading_bit
 from .tiles import kernel_input
@@ -39,7 +39,7 @@ def _variances(columns: Floats, out: Floats) -> None:
         out[j] = high + low
 
 
-@step(_nrt=False)
+@lean_step
 def _average(values: Floats, centre: Extended, power: float) -> Extended:
     """Deviations over n, or their squares over n - 1."""
     total, divisor = (0.0, 0.0), 1.0 - power

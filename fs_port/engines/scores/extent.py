@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...rbase.arrays import Floats, Ints
-from ...rbase.compiled import kernel, step
+from ...rbase.compiled import kernel, lean_step, step
 from .tiles import Numbers, strips, whole_rows
 
 _MAGNITUDE_BITS = 2**63 - 1
@@ -38,7 +38,7 @@ def extents(matrix: Numbers) -> Extents:
     return found
 
 
-@step(_nrt=False)
+@lean_step
 def extent(values: Floats) -> tuple[float, float, int]:
     """Compares integer keys, since the compiler will not vectorise a floating-point minimum."""
     top, bottom = _INFINITY_BITS, ~_INFINITY_BITS

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Floats
-from ...rbase.compiled import fma, kernel, step
+from ...rbase.compiled import fma, kernel, lean_step, step
 from ...rbase.sums import add, divide, two_sum
 from .extended import extended_variances
 from .extent import extent, leading_bit
@@ -58,7 +58,7 @@ def _accumulate(columns: Floats, running: NDArray[Any], found: Floats) -> None:
         found[j] = divide(squares, squares_low, column.n - 1) if column.n > 1 else np.nan
 
 
-@step(_nrt=False)
+@lean_step
 def _add_chunk(column: Any, chunk: Floats, grid_is_new: np.bool_) -> bool:
     """Add the chunk, unless the grid and centre left by earlier chunks do not suit it."""
     centre, rounder = column.centre, _ROUNDER * column.grid
@@ -92,7 +92,7 @@ def _tally(total: float, a: float, b: float) -> float:
     return total + a * b
 
 
-@step(_nrt=False)
+@lean_step
 def _fit_grid(column: Any, chunk: Floats) -> None:
     """At most 2^20 steps span the chunk, so 2^11 squares need no more than 53 bits."""
     least, greatest, present = extent(chunk)
