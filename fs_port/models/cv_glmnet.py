@@ -13,7 +13,6 @@ from ..engines.lasso.workspace import (
     Settings,
 )
 from ..rbase.arguments import seed_value
-from ..rbase.arrays import Bools, Floats, Ints
 from ..rbase.conditions import quoted, warn
 from ..rbase.frames import read_table
 from ..rbase.random import drawing
@@ -82,13 +81,12 @@ def cv_glmnet(
     ------
     ValueError
         As in R, if all rows, or those left without some fold, have under two of a class or only
-        constant columns.
+        constant columns. The folds have been drawn by then, so a loop that skips such fits stays
+        in step with R's.
 
     Notes
     -----
-    Unlike in R, ``foldid`` may hold any labels, and a refused call takes nothing from the shared
-    stream. A loop that skips refused fits stays in step with R if it draws its own folds:
-    ``foldid=fs.rng.sample(len(y)) % 10``.
+    Unlike in R, ``foldid`` may hold any labels, and other refusals draw nothing.
 
     Examples
     --------
@@ -106,19 +104,12 @@ def cv_glmnet(
     matrix = predictor_matrix(table, settings)
     classes, is_event = read_classes(y, table.n_rows)
     if foldid is not None:
-        return _fit(
-            table,
-            _one_sample(matrix, is_event, read_folds(foldid, table.n_rows)),
-            classes,
-            settings,
-        )
-    with drawing(seed) as stream:
-        folds = draw_folds(stream, table.n_rows, nfolds)
-        return _fit(table, _one_sample(matrix, is_event, folds), classes, settings)
-
-
-def _one_sample(matrix: Floats, is_event: Bools, folds: Ints) -> Samples:
-    return Samples(matrix, is_event, folds, *np.array([[0], [len(folds)]], np.int64))
+        folds = read_folds(foldid, table.n_rows)
+    else:
+        with drawing(seed) as stream:  # a fit that fails keeps its draws, as in R
+            folds = draw_folds(stream, table.n_rows, nfolds)
+    sample = Samples(matrix, is_event, folds, *np.array([[0], [len(folds)]], np.int64))
+    return _fit(table, sample, classes, settings)
 
 
 def _fit(table: Table, sample: Samples, classes: list[str], settings: Settings) -> CvGlmnetFit:

@@ -138,13 +138,10 @@ def test_small_classes_and_small_folds_warn_as_in_r(x_y):
         (lambda x, y: {"x": x.assign(b=np.inf)}, "infinite values in 'b'"),
         (lambda x, y: {"x": x.assign(b=x["b"] * 1e200)}, "'b' are too large"),
         (lambda x, y: {"x": x.assign(b=x["b"] * 1e-200)}, "'b' are too large or too small"),
-        (lambda x, y: {"x": x * 0 + 0.1}, "constant. Add"),
-        (lambda x, y: {"x": np.eye(40)[:, [0, 0]]}, "constant once one of the folds"),
         (lambda x, y: {"y": y[1:]}, "'y' has 39 values"),
         (lambda x, y: {"y": y.shift()}, "'y' has missing"),
         (lambda x, y: {"y": y * 0}, "two classes, but has 1"),
         (lambda x, y: {"y": x["a"]}, "two classes, but has 40"),
-        (lambda x, y: {"y": np.arange(40) < 2}, "Class 'TRUE' of 'y' has 2 rows"),
     ],
 )
 def test_a_refusal_names_its_cause_and_draws_nothing(x_y, change, message):
@@ -153,6 +150,22 @@ def test_a_refusal_names_its_cause_and_draws_nothing(x_y, change, message):
     with pytest.raises((ValueError, TypeError), match=message):
         lasso(**{"x": x, "y": y, "seed": None, **change(x, y)})
     assert fs.rng.runif(1) == pytest.approx(0.2655086631)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda x, y: {"x": x * 0 + 0.1}, "constant. Add"),
+        (lambda x, y: {"x": np.eye(40)[:, [0, 0]]}, "constant once one of the folds"),
+        (lambda x, y: {"y": np.arange(40) < 2}, "Class 'TRUE' of 'y' has 2 rows"),
+    ],
+)
+def test_a_fit_that_fails_has_drawn_its_folds_as_in_r(x_y, change, message):
+    x, y = x_y
+    fs.set_seed(2)
+    with pytest.raises(ValueError, match=message):
+        lasso(**{"x": x, "y": y, "seed": None, **change(x, y)})
+    assert fs.rng.runif(1) == pytest.approx(0.00710903806612)
 
 
 def test_rs_default_family_is_refused_rather_than_replaced(x_y):
