@@ -1,7 +1,6 @@
 """How much a selection owes to the seed and to the rows at hand."""
 
 import inspect
-import warnings
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,7 +15,7 @@ from .featr.mars import fs_mars
 from .featr.unsupervised import fs_unsupervised
 from .rbase.arguments import LARGEST_INTEGER, count, flag, number, seed_value
 from .rbase.arrays import Bools
-from .rbase.conditions import FsPortWarning, quoted, warn
+from .rbase.conditions import muted, quoted, warn
 from .rbase.frames import open_source
 from .rbase.random import Stream, drawing
 from .rbase.table import label_index
@@ -153,8 +152,7 @@ def selection_frequency(
         whole = source.take(None, range(len(source.labels)))
         labels, _ = call.select(whole, int(seeds[0, 1]))
         jobs = [(call, whole, size, *pair) for pair in seeds.tolist()]
-        with warnings.catch_warnings(action="ignore", category=FsPortWarning):
-            outcomes = dict(enumerate(run_jobs(_run, jobs, n_cores, progress)))
+        outcomes = dict(enumerate(run_jobs(_run, jobs, n_cores, progress)))
         return _tally(outcomes, labels, selector.__name__, size)
 
 
@@ -210,7 +208,8 @@ def _run(call: _Call, data: Any, size: int, row_seed: int, fit_seed: int) -> Boo
     source = open_source(data)
     rows = np.sort(Stream(row_seed).sample_int(len(source.row_labels), size))
     try:
-        return call.select(source.take(rows, range(len(source.labels))), fit_seed)[1]
+        with muted():
+            return call.select(source.take(rows, range(len(source.labels))), fit_seed)[1]
     except ValueError as refusal:
         return str(refusal)
 

@@ -3,11 +3,14 @@
 import importlib
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from types import FrameType, ModuleType
 
 _LONGEST_QUOTE = 60
+_muted = ContextVar("muted", default=False)
 
 
 class FsPortWarning(UserWarning):
@@ -16,11 +19,23 @@ class FsPortWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Warn, pointing at the first line outside this package."""
+    if _muted.get():
+        return
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "fs_port":
         frame, level = frame.f_back, level + 1
     warnings.warn(message, FsPortWarning, stacklevel=level)
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """Drop this thread's warnings. ``warnings.catch_warnings`` would drop every thread's."""
+    token = _muted.set(True)
+    try:
+        yield
+    finally:
+        _muted.reset(token)
 
 
 def inform(message: str) -> None:
