@@ -46,7 +46,8 @@ class RandomForest:
     @property
     def leaf_count(self) -> Ints:
         """The number of leaves of each tree."""
-        return (np.diff(self.trees.roots) + 1) // 2
+        counts: Ints = (np.diff(self.trees.roots) + 1) // 2
+        return counts
 
     @property
     def nodes(self) -> pd.DataFrame:

@@ -71,6 +71,9 @@ def importance(
     >>> import fs_port as fs
     >>> o = fs.uvarpro(fs.datasets.boston_housing(), seed=1)
     >>> fs.importance(o).head(2).round(3)
+            mean    std      z
+    nox    0.596  0.380  1.568
+    indus  0.503  0.387  1.300
     """
     cutoff, trim = number("cutoff", cutoff), number("trim", trim, 0)
     if trim >= 0.5:
@@ -130,6 +133,9 @@ def get_vimp(o: UVarProFit, *, pretty: bool = True) -> pd.Series:
     --------
     >>> import fs_port as fs
     >>> fs.get_vimp(fs.uvarpro(fs.datasets.boston_housing(), seed=1)).head(2).round(3)
+    nox      1.568
+    indus    1.300
+    dtype: float64
     """
     if not flag("pretty", pretty):
         return pd.Series(z_by_column(o), label_index(o.xvar_names))
@@ -165,6 +171,9 @@ def get_orgvimp(o: UVarProFit, *, pretty: bool = True) -> pd.DataFrame | pd.Seri
     --------
     >>> import fs_port as fs
     >>> fs.get_orgvimp(fs.uvarpro(fs.datasets.glass(), seed=1)).head(2).round(3)
+      variable      z
+    9     Type  1.314
+    2       Mg  1.124
     """
     scores, pretty = _scores(o), flag("pretty", pretty)
     labels, sources = label_index(o.xvar_org_names), o.encoding.sources[scores.columns]

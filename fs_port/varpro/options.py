@@ -53,7 +53,9 @@ def forest_settings(
     mtry = _rounded("mtry", given.get("mtry", usual_mtry), 0)
     most_ytry = p - 1 if method == UNSUPV else p
     usual_ytry = min(usual_mtry, most_ytry) if method == UNSUPV else p
-    ytry = count("ytry", given.get("ytry", usual_ytry), 1, most_ytry)
+    ytry = count(
+        "ytry", given.get("ytry", usual_ytry), 1, LARGEST_INTEGER if method == RND else most_ytry
+    )
     nsplit = _rounded("nsplit", given.get("nsplit", 10), 0)
     if method == RND:
         mtry = ytry = nsplit = 1

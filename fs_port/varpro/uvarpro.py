@@ -107,6 +107,9 @@ def uvarpro(
     >>> import fs_port as fs
     >>> o = fs.uvarpro(fs.datasets.boston_housing(), seed=1)
     >>> o.results.head(2)
+       tree  branch  variable  n_oob       imp
+    0     0       1         0      5  0.859191
+    1     0       1        12     76  0.890320
     """
     seed = seed_value(seed)
     plan = prepare(

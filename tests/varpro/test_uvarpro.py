@@ -1,3 +1,4 @@
+import itertools
 import os
 import pickle
 import signal
@@ -229,11 +230,10 @@ def test_another_process_and_hash_seed_give_the_same_result():
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs an interval timer")
 def test_a_signal_stops_the_search_of_one_huge_node():
     def stop_at_the_tenth_turn_in_the_kernel(_signal, frame):
-        turns.append(frame.f_code.co_name)
-        if turns.count("_grow_batch") == 10:
+        if frame.f_code.co_name == "_grow_batch" and next(turns) == 10:
             raise InterruptedError
 
-    turns, data = [], np.random.default_rng(0).normal(size=(50, 800))
+    turns, data = itertools.count(1), np.random.default_rng(0).normal(size=(50, 800))
     fs.uvarpro(data, ntree=1, seed=1)
     previous = signal.signal(signal.SIGVTALRM, stop_at_the_tenth_turn_in_the_kernel)
     signal.setitimer(signal.ITIMER_VIRTUAL, 0.001, 0.001)

@@ -106,7 +106,7 @@ def _search(
     if count == 0:
         return LEAF, 0
     if settings.method == RND:
-        return found.variables[0], np.int64(found.cuts[0, 0])
+        return found.variables[0], found.cuts[0, 0]
     bin_rows(rows.size, count, found, sums.rows_above)
     if products is not None:  # noqa: SIM102  (on its own, so that None compiles nothing of it)
         if rows.size <= products.most_rows:
