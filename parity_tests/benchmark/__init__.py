@@ -1,0 +1,1 @@
+"""Speed and memory, beside R and the Python peers. Run it with ``nox -s bench``."""
