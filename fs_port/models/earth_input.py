@@ -136,7 +136,7 @@ def refuse_extreme_scales(
         spread = np.log10(np.where(low < high, np.minimum(high - low, 1.0), 1.0))
         for powers, fault in (size, _TOO_LARGE), (-spread, _TOO_SMALL):
             if np.sort(powers)[-n_factors:].sum() > limit:
-                culprits = (labels[j] for j in np.flatnonzero(powers * n_factors > limit))
+                culprits = (labels[j] for j in np.flatnonzero(powers * n_factors > limit).tolist())
                 raise ValueError(f"The values of {listed(culprits)} {fault} by a power of ten.")
 
 

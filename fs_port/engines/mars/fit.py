@@ -67,7 +67,8 @@ class Fit(NamedTuple):
 
     def selected(self, size: int) -> Ints:
         """The terms of the model of that size, ascending."""
-        return self.subsets[size - 1].nonzero()[0]
+        terms: Ints = self.subsets[size - 1].nonzero()[0]
+        return terms
 
     def coefficients(self, size: int) -> Floats:
         """The least squares coefficients of those terms, a row per response."""

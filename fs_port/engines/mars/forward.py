@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from ...rbase.compiled import lean_kernel, lean_step
 from .problem import Problem
 from .rules import (
@@ -114,8 +112,8 @@ def _is_tied(rules: Record, progress: Record, lead: Record, n_rows: int) -> bool
     """Whether the lead is too close to call, unless the step is discarded whoever wins."""
     if not is_contested(lead):
         return False
-    with_one = rejection(rules, progress, lead.gain, np.int64(1), n_rows)
-    with_two = rejection(rules, progress, lead.gain, np.int64(2), n_rows)
+    with_one = rejection(rules, progress, lead.gain, progress.n_terms + 1, n_rows)
+    with_two = rejection(rules, progress, lead.gain, progress.n_terms + 2, n_rows)
     return with_one == RUNNING or with_one != with_two
 
 
@@ -124,7 +122,9 @@ def _take_step(x: Predictors, model: Model, search: Search) -> None:
     """Add the leading candidate, or end the pass."""
     rules, progress, lead = search.rules[0], search.progress[0], search.lead[0]
     n_added = 2 if lead.gain > 0.0 and lead.is_new_form and not lead.is_linear else 1
-    progress.termcond = rejection(rules, progress, lead.gain, n_added, x.columns.shape[1])
+    progress.termcond = rejection(
+        rules, progress, lead.gain, progress.n_terms + n_added, x.columns.shape[1]
+    )
     if progress.termcond != RUNNING:
         return
     if lead.is_linear:
@@ -188,8 +188,7 @@ def _extend_basis(model: Model, progress: Record) -> None:
     term, n_responses = progress.n_terms, model.loadings.shape[1]
     units = model.directions[n_responses:]
     multiply(units[term], 1.0, model.basis[term])
-    coordinates = model.coordinates[term]
-    model.novelty[term] = orthonormalise(units, term, coordinates, _PURE_ROUNDING, np.int64(2))
+    model.novelty[term] = orthonormalise(units, term, model.coordinates[term], _PURE_ROUNDING)
     for r in range(n_responses):
         model.loadings[term, r] = dot(units[term], model.directions[r])
         subtract_multiple(model.directions[r], model.loadings[term, r], units[term])

@@ -20,7 +20,7 @@ class Importance(NamedTuple):
 def importance(fit: Fit, size: int, terms: Ints | None = None) -> Importance:
     """The importances for a model of ``size`` terms: the best ones, unless ``terms`` are given."""
     uses = fit.subsets[:size] @ (fit.dirs != 0)
-    used = uses[-1] if terms is None else fit.dirs[terms].any(axis=0)
+    used = np.asarray(uses[-1] if terms is None else fit.dirs[terms].any(axis=0))
     return Importance(
         uses.sum(axis=0), _credit(fit.gcv[:size], uses), _credit(fit.rss[:size], uses), used
     )

@@ -118,7 +118,7 @@ def place_linear_term(position: Indices, x: Floats, knots: Knots, pair: Record) 
     floor, listed = x[position[-1]], 0
     if pair.n_knots > 0:
         last = pair.first_knot + pair.n_knots - 1
-        floor, listed = min(floor, knots.cut[last]), np.int64(knots.end[last])
+        floor, listed = min(floor, knots.cut[last]), knots.end[last]
     end = position.size
     while end > listed and x[position[np.uint64(end - 1)]] == floor:
         end -= 1

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from ...rbase.arrays import Floats
 from ...rbase.compiled import lean_step
 from .vectors import bulk_step, dot, orthonormalise, subtract_multiple
@@ -16,22 +14,26 @@ _WELL_CONDITIONED = 1e-5
 
 @lean_step
 def solve(rows: Floats, coordinates: Floats, coefficients: Floats) -> None:
-    """Regress the last row on the others, which may be overwritten.
+    """Regress a target on all rows but the last, which holds what ``coefficients`` leave of it.
 
-    ``coordinates`` is square, and receives the rows' transposed R factor. An aliased row has 0
-    on the diagonal and as its coefficient.
+    Solving for the change keeps the error as small as that change. The rows may be overwritten.
+    ``coordinates`` receives their transposed R factor; an aliased row has 0 on its diagonal, and
+    as its coefficient.
     """
     k = len(rows) - 1
     if not _cholesky(rows, coordinates):
+        for j in range(k):  # afresh, since a row may have become aliased
+            subtract_multiple(rows[k], -coefficients[j], rows[j])
+            coefficients[j] = 0.0
         for j in range(k):
-            orthonormalise(rows, j, coordinates[j], _ALIASED, np.int64(1))
+            orthonormalise(rows, j, coordinates[j], _ALIASED)
             coordinates[k, j] = dot(rows[j], rows[k])
             subtract_multiple(rows[k], coordinates[k, j], rows[j])
     for j in range(k - 1, -1, -1):
-        left = coordinates[k, j]
-        for later in range(j + 1, k):
-            left -= coefficients[later] * coordinates[later, j]
-        coefficients[j] = left / coordinates[j, j] if coordinates[j, j] > 0.0 else 0.0
+        change = coordinates[k, j] / coordinates[j, j] if coordinates[j, j] > 0.0 else 0.0
+        coefficients[j] += change
+        for earlier in range(j):
+            coordinates[k, earlier] -= change * coordinates[j, earlier]
 
 
 @lean_step

@@ -91,7 +91,7 @@ def _fill_probabilities(coefficients: Floats, basis: Floats, result: Floats) -> 
 
 @lean_step
 def _linearise(y: Floats, link: Floats, work: Floats) -> tuple[float, bool]:
-    """Turn ``link`` into the weighted working response, and ``work[0]`` into the root weights.
+    """Turn ``link`` into the weighted working residual, and ``work[0]`` into the root weights.
 
     Returns the deviance and whether the fit is saturated. The loop without calls vectorises.
     """
@@ -104,7 +104,7 @@ def _linearise(y: Floats, link: Floats, work: Floats) -> tuple[float, bool]:
         mean = odds / (1.0 + odds)
         slope = _EPSILON if abs(link[i]) > _CLAMP else odds / ((1.0 + odds) * (1.0 + odds))
         root_weights[i] = math.sqrt(slope * slope / (mean * (1.0 - mean)))
-        link[i] = (link[i] + (y[i] - mean) / slope) * root_weights[i]
+        link[i] = (y[i] - mean) / slope * root_weights[i]
         saturated |= (mean < 10.0 * _EPSILON) | (mean > 1.0 - 10.0 * _EPSILON)
         likelihoods[i] = abs(1.0 - y[i] - mean)
     log_likelihood, likelihood = 0.0, 1.0
@@ -129,6 +129,8 @@ def _iterate(
             for i in range(y.size):
                 link[i] = math.log(3.0) if y[i] > 0.5 else -math.log(3.0)
             fits.deviance[r] = _linearise(y, link, work[k + 1 :])[0]
+            for i in range(y.size):  # the coefficients, all 0, explain none of that start
+                link[i] += math.copysign(math.log(3.0), link[i]) * root_weights[i]
         while fits.iterations[r] < max_iterations and not fits.converged[r]:
             if steps_left == 0:
                 return False

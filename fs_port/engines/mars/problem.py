@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rbase.arrays import Floats, Ints
+from ...rbase.arrays import Floats
 from ...rbase.compiled import lean_kernel
 from .vectors import dot, multiply
 
@@ -91,7 +91,7 @@ def _mended(columns: Floats, order: Order) -> tuple[Order, Floats]:
 
 @lean_kernel
 def _settle_ties(
-    columns: Floats, order: Order, ascending: Floats, first: int, scratch: Ints
+    columns: Floats, order: Order, ascending: Floats, first: int, scratch: NDArray[np.uint32]
 ) -> int:
     """Fill ``ascending`` and put equal values in row order. Stops at an unsorted column."""
     run_of_row, next_place = scratch[0], scratch[1]

@@ -67,7 +67,7 @@ def _eliminate(
     for k in range(n_terms - 1, -1, -1):
         if path.rss[k] < _EXACT_FIT * path.rss[0]:
             path.rss[k] = 0.0
-        path.gcv[k] = generalised_cross_validation(path.rss[k], k + 1, n_rows, penalty)
+        path.gcv[k] = generalised_cross_validation(path.rss[k], k + 1.0, n_rows, penalty)
 
 
 @lean_step

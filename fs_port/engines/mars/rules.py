@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from ...rbase.compiled import lean_step
 from .state import Record, Search
 
@@ -20,7 +18,7 @@ RUNNING, NO_ROOM, GRSQ_INFINITE, GRSQ_LOW, SMALL_GAIN, GOOD_FIT, NO_GAIN, FULL =
 
 
 @lean_step
-def generalised_cross_validation(rss: float, n_terms: int, n_rows: int, penalty: float) -> float:
+def generalised_cross_validation(rss: float, n_terms: float, n_rows: int, penalty: float) -> float:
     """The mean squared error, inflated for terms and knots. With penalty -1 these are free."""
     cost = 0.0 if penalty == -1.0 else (n_terms + penalty * (n_terms - 1) / 2) / n_rows
     return rss / (n_rows * ((1.0 - cost) * (1.0 - cost))) if cost < 1.0 else math.inf
@@ -51,15 +49,13 @@ def rss_after(rss: float, gain: float) -> float:
 
 
 @lean_step
-def rejection(rules: Record, progress: Record, gain: float, n_added: int, n_rows: int) -> int:
-    """Why a step that adds ``n_added`` terms is discarded, or RUNNING if it is kept."""
+def rejection(rules: Record, progress: Record, gain: float, n_terms: int, n_rows: int) -> int:
+    """Why a step that leads to ``n_terms`` terms is discarded, or RUNNING if it is kept."""
     if rules.thresh == 0.0:
         return RUNNING if gain > 0.0 else NO_GAIN
     rss = rss_after(progress.rss, gain)
-    gcv = generalised_cross_validation(rss, progress.n_terms + n_added, n_rows, rules.penalty)
-    grsq = 1.0 - gcv / generalised_cross_validation(
-        rules.null_rss, np.int64(1), n_rows, rules.penalty
-    )
+    gcv = generalised_cross_validation(rss, float(n_terms), n_rows, rules.penalty)
+    grsq = 1.0 - gcv / generalised_cross_validation(rules.null_rss, 1.0, n_rows, rules.penalty)
     if grsq < -10.0:
         return GRSQ_INFINITE if grsq < -1000.0 else GRSQ_LOW
     rise = (progress.rss - rss) / rules.null_rss

@@ -62,7 +62,7 @@ def list_pairs(
             continue
         rows = entries.row[pair.first_entry :]
         list_falling_rows(order, scratch, rows)
-        start = place_top_knots(parent, order, values, np.int64(position[0]), spans, knots, pair)
+        start = place_top_knots(parent, order, values, position[0], spans, knots, pair)
         place_knots(weights, rows, position, values, start, all_positive, spans, knots, pair)
         progress.entries_used += place_linear_term(position, values, knots, pair)
         progress.knots_used += pair.n_knots

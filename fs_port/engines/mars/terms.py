@@ -33,6 +33,6 @@ def _fill_basis(dirs: NDArray[np.int8], cuts: Floats, columns: Floats, basis: Fl
         for i in range(values.size):
             values[i] = 1.0
         for j in range(len(columns)):
-            direction, cut, column = np.int64(dirs[term, j]), cuts[term, j], columns[j]
+            direction, cut, column = dirs[term, j], cuts[term, j], columns[j]
             for i in range(values.size if direction != 0 else 0):
                 values[i] *= hinge(column[i], direction, cut)

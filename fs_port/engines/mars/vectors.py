@@ -36,20 +36,17 @@ def multiply(target: Floats, factor: float, source: Floats) -> None:
 
 
 @lean_step
-def orthonormalise(
-    units: Floats, k: int, coordinates: Floats, tolerance: float, passes: int
-) -> float:
+def orthonormalise(units: Floats, k: int, coordinates: Floats, tolerance: float) -> float:
     """Make row ``k`` a unit vector at right angles to the rows before it (Gram-Schmidt).
 
     Fills ``coordinates[:k + 1]`` with the old row's, and returns the share of its length that was
-    new. With a share of ``tolerance`` or less the row becomes zero. Least squares needs one
-    pass; right angles to the last digit need up to two.
+    new. With a share of ``tolerance`` or less the row becomes zero.
     """
     vector = units[k]
     whole = left = dot(vector, vector)
     for j in range(k):
         coordinates[j] = 0.0
-    for _ in range(passes):
+    for _ in range(2):
         for j in range(k):
             overlap = dot(units[j], vector)
             subtract_multiple(vector, overlap, units[j])
