@@ -3,7 +3,8 @@
 import sys
 import warnings
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,17 +32,23 @@ class Embedding(NamedTuple):
 def _umap(points: Floats, seed: int) -> Floats:
     if "umap" not in sys.modules:
         inform("Loading UMAP, which takes a minute the first time. method='pca' needs no wait.")
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # as in R; they are about settings that are fixed here
-        reducer = require_extra("umap", "plot").UMAP(
-            n_neighbors=min(15, round(len(points) / 2)),
-            min_dist=0.1,
-            n_epochs=200,
-            init="spectral",
-            random_state=seed,
-            n_jobs=1,
-        )
-        return np.asarray(reducer.fit_transform(points), float)
+    neighbours = min(15, round(len(points) / 2))
+    with warnings.catch_warnings(action="ignore"):  # as in R; the caller can act on none of them
+        umap = partial(require_extra("umap", "plot").UMAP, neighbours, random_state=seed, n_jobs=1)
+        start = _spectral_start(umap(transform_mode="graph").fit_transform(points), seed)
+        return np.asarray(umap(min_dist=0.1, n_epochs=200, init=start).fit_transform(points), float)
+
+
+def _spectral_start(graph: Any, seed: int) -> Floats:
+    """umap-learn's own uses ARPACK, which ignores the seed on a graph with symmetries."""
+    from sklearn.manifold import spectral_embedding  # slow to import
+
+    start = spectral_embedding(
+        graph.astype(float), n_components=2, eigen_solver="lobpcg", random_state=seed
+    )
+    # Without this, a group that is cut off from the rest would start, and stay, as one point.
+    jitter = np.random.default_rng(seed).normal(0, 1e-3 * np.abs(start).max(), start.shape)
+    return np.asarray(start + jitter)
 
 
 def _pca(points: Floats, seed: int) -> Floats:
