@@ -6,7 +6,8 @@ from ..engines.forest.structures import LEAST_VARIANCE, RND, Settings
 from ..rbase.arguments import within_limit
 from ..rbase.arrays import Floats
 from ..rbase.conditions import listed, quoted
-from ..rbase.screening import layout_hint, refuse_infinite
+from ..rbase.misreading import layout_hint
+from ..rbase.screening import refuse_infinite
 from ..rbase.table import Table
 from .encoding import Encoding
 

@@ -1,8 +1,9 @@
 """The kernel that grows trees: depth first, one node at a time."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...rbase.arrays import Ints
 from ...rbase.compiled import lean_kernel, lean_step
@@ -16,7 +17,7 @@ from .structures import LEAF, RND, Positions, Predictors, Records, Settings
 from .wide import Products, score_by_products
 from .workspace import Scratch, Tree, Workspace
 
-_ROWS_OF_OVERHEAD = 50
+_ROWS_OF_OVERHEAD = 50  # a node's draws cost about as much as this many rows
 
 
 class Batch(NamedTuple):
@@ -80,7 +81,7 @@ def _plant(settings: Settings, batch: Batch, tree: Tree, scratch: Scratch) -> No
 
 
 @lean_step
-def _collect_unsampled(sample: Positions, seen: Any, n: int, words: Ints) -> None:
+def _collect_unsampled(sample: Positions, seen: NDArray[np.int8], n: int, words: Ints) -> None:
     for row in range(n):
         seen[row] = 1
     for i in range(sample.size):

@@ -36,11 +36,17 @@ def reconstruct(
     """For each row of ``new``, the mean over trees of its leaf's in-bag rows of ``fitted``."""
     fitted, new = (frozen(np.ascontiguousarray(matrix)) for matrix in (fitted, new))
     totals = np.zeros(new.shape)
-    for tree, sample_seed in enumerate(seed_list(seed, roots.size - 1)):
+    sample_seeds = seed_list(seed, roots.size - 1)
+    for tree in reversed(range(sample_seeds.size)):  # rfsrc's order, and so its rounding
         own = frozen(splits[roots[tree] : roots[tree + 1]])
         leaf_sums = np.zeros((own.size // 2 + 2, fitted.shape[1] + 1))
         _add_tree(
-            own, fitted, in_bag_rows(settings, len(fitted), sample_seed), leaf_sums, new, totals
+            own,
+            fitted,
+            in_bag_rows(settings, len(fitted), sample_seeds[tree]),
+            leaf_sums,
+            new,
+            totals,
         )
     return totals / (roots.size - 1)
 

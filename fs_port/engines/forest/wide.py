@@ -21,7 +21,10 @@ from .workspace import Candidates
 _LEAST_RESPONSES = 128
 _MOST_ROWS = 2048
 _LARGEST_WEIGHT = 10  # a greater one lifts R's rounding toward the margin
+
+# A node of many rows checks for Ctrl-C after every so many columns.
 _MANY_ROWS = 256
+_CHECK_EVERY = 256
 
 
 class Products(NamedTuple):
@@ -67,7 +70,7 @@ def score_by_products(
             )
         for c in range(left_sizes.size):
             scores[c] /= n_live
-        if size > _MANY_ROWS:
+        if size > _MANY_ROWS and k % _CHECK_EVERY == 0:
             check_interrupt()
 
 
@@ -91,7 +94,7 @@ def _fill_table(
             products = table[_place(i, 0, size) :]
             for j in range(i + 1):
                 products[j * LANES] += total(row * load(z, j * LANES))
-        if size > _MANY_ROWS:
+        if size > _MANY_ROWS and first % _CHECK_EVERY == 0:
             check_interrupt()
     for i in range(size):
         for j in range(i):
