@@ -99,7 +99,7 @@ def cv_glmnet(
     """
     check_family(family)
     settings = lasso_settings(thresh, maxit, nlambda, lambda_min_ratio)
-    nfolds, seed = fold_count(nfolds), seed_value(seed)
+    seed = seed_value(seed)
     table = read_table(x, "x")
     matrix = predictor_matrix(table, settings)
     classes, is_event = read_classes(y, table.n_rows)
@@ -107,7 +107,7 @@ def cv_glmnet(
         folds = read_folds(foldid, table.n_rows)
     else:
         with drawing(seed) as stream:  # a fit that fails keeps its draws, as in R
-            folds = draw_folds(stream, table.n_rows, nfolds)
+            folds = draw_folds(stream, table.n_rows, fold_count(nfolds))
     sample = Samples(matrix, is_event, folds, *np.array([[0], [len(folds)]], np.int64))
     return _fit(table, sample, classes, settings)
 

@@ -1,5 +1,6 @@
 """The graph of dependence between variables: varPro's ``sdependent``."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -154,7 +155,7 @@ def sdependent(
     if not isinstance(title, str):
         raise TypeError(f"'title' must be text, not {quoted(title)}.")
     labels, weights = _square_matrix(I)
-    scores = weights.sum(axis=0)
+    scores = _column_sums(weights)
     if not directed:
         weights = np.maximum(weights, weights.T)
     joined = weights >= threshold
@@ -176,6 +177,14 @@ def sdependent(
     if plot and kept.any():
         graph.plot(ax=ax)
     return graph
+
+
+def _column_sums(weights: Floats) -> Floats:
+    """Each is rounded once, as in R: its last bit decides whether it reaches the quantile."""
+    try:
+        return np.array([math.fsum(column.tolist()) for column in weights.T])
+    except OverflowError:
+        raise ValueError("The values of 'I' are too large to add up. Rescale them.") from None
 
 
 def _is_high(scores: Floats, share: float) -> Bools:

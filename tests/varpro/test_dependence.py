@@ -79,6 +79,7 @@ def test_an_empty_graph_is_a_result_and_the_advice_is_to_lower_the_threshold():
         (BETA, {"min_degree": True}, "'min_degree'"),
         (BETA, {"directed": "no"}, "'directed'"),
         (BETA, {"title": 3}, "'title'"),
+        (np.full((3, 3), 1e308), {}, "too large to add up"),
         (np.zeros((1, beta_input.MAX_VARIABLES + 1)), {}, "the limit is 5,000"),
     ],
 )
