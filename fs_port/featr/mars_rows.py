@@ -12,6 +12,7 @@ from ..rbase import screening
 from ..rbase.arguments import within_limit
 from ..rbase.arrays import Ints
 from ..rbase.conditions import inform, listed, quoted, warn
+from ..rbase.misreading import layout_hint
 from ..rbase.names import make_names
 from ..rbase.random import Stream
 from ..rbase.table import Column, Kind, Table
@@ -38,13 +39,13 @@ class Rows(NamedTuple):
 def target_position(table: Table, target: Hashable) -> int:
     """Where the target stands, after the checks that need no random draw."""
     screening.refuse_empty(table)
+    screening.screen_text(table)
     _refuse_unusable_labels(table.labels)
     if len(table.columns) == 1:
         raise ValueError(
             f"'data' has only the column {quoted(table.labels[0])}, but it needs a target and at "
-            f"least one predictor.{screening.layout_hint(table.labels)}"
+            f"least one predictor.{layout_hint(table.labels)}"
         )
-    screening.refuse_misread_text(table)
     position = table.position(target, "target")
     kind = table.columns[position].kind
     if not (kind.is_numeric or kind.has_levels):

@@ -13,7 +13,7 @@ from ..rbase.design import Design
 from ..rbase.frames import as_series, is_vector, read_table, read_vector
 from ..rbase.names import make_unique
 from ..rbase.newdata import align, refuse_unseen_levels
-from ..rbase.screening import refuse_empty, refuse_infinite, refuse_misread_text, refuse_missing
+from ..rbase.screening import refuse_empty, refuse_infinite, refuse_missing, screen_text
 from ..rbase.table import Column, Kind, Table, label_index
 
 MAX_ENCODED_COLUMNS = 20_000
@@ -66,7 +66,7 @@ def read_complete(data: Any, argument: str) -> Table:
     else:
         table = read_table(data, argument, prefix=argument)
     refuse_empty(table, argument)
-    refuse_misread_text(table)
+    screen_text(table)
     refuse_missing(table)
     refuse_infinite(table)
     return table

@@ -14,8 +14,8 @@ from ..rbase.frames import read_vector
 from ..rbase.screening import (
     refuse_empty,
     refuse_infinite,
-    refuse_misread_text,
     refuse_missing,
+    screen_text,
 )
 from ..rbase.table import Column, Kind, Table
 
@@ -64,7 +64,7 @@ def predictor_matrix(table: Table, settings: Settings) -> Floats:
         MAX_COEFFICIENTS,
         "Lower 'nlambda' or filter the columns.",
     )
-    refuse_misread_text(table)
+    screen_text(table)
     others = [c.label for c in table.columns if not (c.kind.is_numeric or c.kind is Kind.LOGICAL)]
     if others:
         raise TypeError(

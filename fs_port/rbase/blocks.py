@@ -15,7 +15,7 @@ from .arrays import Bools, Floats, Ints
 from .conditions import listed, quoted
 from .dtypes import kind_of_dtype
 from .frames import PandasSource, Source, open_source
-from .screening import layout_hint, text_diagnosis
+from .misreading import layout_hint, text_diagnosis
 from .table import Kind, label_index
 
 #: Columns that do not lie together are copied into blocks of this size, or taken one by one.

@@ -9,9 +9,11 @@ import pandas as pd
 from .arrays import Floats
 from .collation import sort_key
 from .conditions import listed, quoted
+from .misreading import READ_AS_NUMBERS, SKIP_TITLE, looks_like_a_number
 from .names import level_label, make_unique
 from .table import SECONDS_PER_DAY, Column, Kind
 
+_HEADING_ROWS = 10
 _BY_DTYPE_KIND = {
     "f": Kind.DOUBLE,
     "i": Kind.INTEGER,
@@ -83,13 +85,24 @@ def _kind_of_objects(label: Hashable, series: pd.Series) -> Kind:
     if len(examples) > 1:
         raise TypeError(
             f"Column {quoted(label)} mixes types, with values such as {listed(examples.values())}. "
-            "Give it one type: pandas.to_numeric(..., errors='coerce') turns stray text into "
-            "missing values, and fs.factor(column.astype(str)) makes categories."
+            + _how_to_unmix(present.tolist())
         )
     raise TypeError(
         f"Column {quoted(label)} holds {type(present.iloc[0]).__name__} values, such as "
         f"{quoted(present.iloc[0])}. Convert it to real numbers, booleans, dates, text or "
         "categories, or drop it."
+    )
+
+
+def _how_to_unmix(values: list[Any]) -> str:
+    texts = {row: value for row, value in enumerate(values) if isinstance(value, str)}
+    if 0 in texts and 2 * len(texts) < len(values) and max(texts) < _HEADING_ROWS:
+        return f"Its text is all at the top, {SKIP_TITLE}"
+    if any(map(looks_like_a_number, texts.values())):
+        return f"Some of its numbers are stored as text: {READ_AS_NUMBERS}, or mend those cells."
+    return (
+        "Give it one type: pandas.to_numeric or to_datetime with errors='coerce' turns stray text "
+        "into missing values, and fs.factor(column.astype(str)) makes categories."
     )
 
 

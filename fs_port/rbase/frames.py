@@ -72,6 +72,7 @@ class NarwhalsSource(Source):
 def open_source(data: Any, argument: str = "data", prefix: str = "V") -> Source:
     """Wrap a frame or a matrix. A matrix's columns are named ``prefix`` plus 1, 2, ..."""
     if isinstance(data, pd.DataFrame):
+        _refuse_split_at_decimal_commas(data, argument)
         return PandasSource(data)
     if isinstance(data, np.ndarray):
         return PandasSource(_frame_of_array(data, argument, prefix))
@@ -138,6 +139,21 @@ def read_vector(x: Any, argument: str) -> Column:
     """Convert one column on its own. Without a name of its own it is called ``argument``."""
     series = as_series(x, argument)
     return read_values(argument if series.name is None else series.name, series)
+
+
+def _refuse_split_at_decimal_commas(frame: pd.DataFrame, argument: str) -> None:
+    """pandas reads ``a;b`` over ``1,5;2,5`` as one column of 5s, with the rest in the index."""
+    if len(frame.columns) != 1 or frame.empty:
+        return
+    label = frame.columns[0]
+    first_rows = "".join(
+        map(str, frame.index[:5].to_frame(allow_duplicates=True).to_numpy().ravel())
+    )
+    if any(mark in str(label) and mark in first_rows for mark in ";\t|"):
+        raise ValueError(
+            f"'{argument}' has the one column {quoted(label)}, and pieces of its rows for row "
+            "labels. Read the file again with the right sep= and decimal=."
+        )
 
 
 def _frame_of_array(array: Any, argument: str, prefix: str) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import numpy as np
 from .conditions import listed, quoted, suggestion
 from .factors import as_factor, respell_numbers
 from .frames import open_source
+from .misreading import layout_hint
 from .table import SECONDS_PER_DAY, Column, Kind, Table
 
 _AS_NUMBERS = {Kind.DOUBLE, Kind.INTEGER, Kind.LOGICAL}
@@ -98,7 +99,7 @@ def _positions(wanted: list[Hashable], labels: list[Hashable], argument: str) ->
         spare = [label for label in labels if places[label]]
         raise ValueError(
             f"'{argument}' lacks {listed(absent)}, which the fit needs."
-            f"{suggestion(absent[0], spare)} Add or rename those columns."
+            f"{suggestion(absent[0], spare)} Add or rename those columns.{layout_hint(labels)}"
         )
     if repeated := [label for label in dict.fromkeys(wanted) if places[label]]:
         raise ValueError(f"'{argument}' has more than one column {listed(repeated)}. Keep one.")
