@@ -1,4 +1,7 @@
-"""The forward pass: add the best pair of hinges, step by step."""
+"""The forward pass: add the best pair of hinges, step by step.
+
+Steps that mostly call other steps are inlined, which spares compiling their callees once more.
+"""
 
 import math
 
@@ -96,7 +99,7 @@ def _advance(
     return _PAUSED
 
 
-@lean_step
+@lean_step(inline="always")
 def _start(model: Model, search: Search) -> None:
     rules, progress = search.rules[0], search.progress[0]
     for i in range(model.basis.shape[1]):
@@ -107,7 +110,7 @@ def _start(model: Model, search: Search) -> None:
     progress.termcond = NO_ROOM if rules.nk < 3 else RUNNING
 
 
-@lean_step
+@lean_step(inline="always")
 def _is_tied(rules: Record, progress: Record, lead: Record, n_rows: int) -> bool:
     """Whether the lead is too close to call, unless the step is discarded whoever wins."""
     if not is_contested(lead):
@@ -117,7 +120,7 @@ def _is_tied(rules: Record, progress: Record, lead: Record, n_rows: int) -> bool
     return with_one == RUNNING or with_one != with_two
 
 
-@lean_step
+@lean_step(inline="always")
 def _take_step(x: Predictors, model: Model, search: Search) -> None:
     """Add the leading candidate, or end the pass."""
     rules, progress, lead = search.rules[0], search.progress[0], search.lead[0]
@@ -182,7 +185,7 @@ def _write_term(
         values[i] = inherited[i] * hinge(column[i], direction, cut)
 
 
-@lean_step
+@lean_step(inline="always")
 def _extend_basis(model: Model, progress: Record) -> None:
     """Give the next term its unit vector, and take that out of the residuals."""
     term, n_responses = progress.n_terms, model.loadings.shape[1]

@@ -13,23 +13,23 @@ from .state import KNOT_BLOCK, Entries, Indices, Knots, Record, Scratch
 
 _ABSENT = np.uint32(0xFFFFFFFF)
 
-# So near the top value, relative to its size, R's running sum of squares is mostly rounding.
-_NOISY_TOP = 1e-8
+# For a hinge this low, beside its parent and predictor, R's sum of squares is mostly rounding.
+_NOISY_HEIGHT = 1e-8
 
 
 @lean_step
 def list_parent_rows(parent: Floats, slot: Record, entries: Entries, local_row: Indices) -> None:
     """Store the rows where the parent is nonzero, with its values there."""
     rows, values = entries.row[slot.first_entry :], entries.value[slot.first_entry :]
-    count = n_positive = 0
+    count, n_positive, largest = 0, 0, 0.0
     for i in range(parent.size):
         rows[np.uint64(count)] = i
         values[np.uint64(count)] = parent[i]
         local_row[i] = count if parent[i] != 0.0 else _ABSENT
         count += parent[i] != 0.0
         n_positive += parent[i] > 0.0
-    slot.n_rows = count
-    slot.n_positive = n_positive
+        largest = max(largest, abs(parent[i]))
+    slot.n_rows, slot.n_positive, slot.largest = count, n_positive, largest
 
 
 @lean_step
@@ -54,21 +54,28 @@ def _append(knots: Knots, pair: Record, end: int, cut: float, spread: float) -> 
 
 @lean_step
 def place_top_knots(
-    parent: Floats, order: Order, x: Floats, top: int, spans: Spans, knots: Knots, pair: Record
+    parent: Floats,
+    largest: float,
+    order: Order,
+    x: Floats,
+    top: int,
+    spans: Spans,
+    knots: Knots,
+    pair: Record,
 ) -> tuple[int, int]:
-    """Pass the values (nearly) equal to the one at position ``top``, with R's rounding.
+    """Go down from position ``top`` with R's rounding, for as long as the hinge is nearly 0.
 
     R counts a row only while its running sum of squares is positive, which here is chance and
     shifts every later knot. Returns the entries passed and the count left until the next knot.
     """
     moments, passed, countdown = NO_MOMENTS, 0, spans.first
-    lowest = x[top] - _NOISY_TOP * abs(x[top])
     for i in range(top - 1, spans.end - 1, -1):
         cut, above = x[np.uint64(i)], np.uint64(i + 1)
-        if cut < lowest:
-            break
         b = parent[np.uint32(order[above])]
         moments = add_row(moments, b, x[above], cut, x.size)
+        noise = _NOISY_HEIGHT * largest * (abs(x[top]) + abs(cut))
+        if moments.spread > noise * noise:
+            break
         passed += b != 0.0
         countdown -= (b > 0.0) & (moments.spread > 0.0)
         if countdown == 0:

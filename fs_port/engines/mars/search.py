@@ -36,7 +36,7 @@ _TERMS_BETWEEN_CLEARINGS = 12
 _narrow_lanes, _wide_lanes = spreader(NARROW, fused=True), spreader(WIDE, fused=True)
 
 
-@lean_step
+@lean_step(inline="always")
 def list_pairs(
     x: Predictors,
     model: Model,
@@ -62,7 +62,9 @@ def list_pairs(
             continue
         rows = entries.row[pair.first_entry :]
         list_falling_rows(order, scratch, rows)
-        start = place_top_knots(parent, order, values, position[0], spans, knots, pair)
+        start = place_top_knots(
+            parent, slot.largest, order, values, position[0], spans, knots, pair
+        )
         place_knots(weights, rows, position, values, start, all_positive, spans, knots, pair)
         progress.entries_used += place_linear_term(position, values, knots, pair)
         progress.knots_used += pair.n_knots
@@ -134,7 +136,7 @@ def score_pair(
             best.cut, best.is_linear = knots.cut[pair.first_knot + k], False
 
 
-@lean_step
+@lean_step(inline="always")
 def absorb_directions(
     model: Model, search: Search, entries: Entries, knots: Knots, scratch: Scratch, offer: Record
 ) -> None:

@@ -40,7 +40,7 @@ TIE = _record("threshold", "next_slot next_pair")
 #: A step takes two slots even if it adds one term; the other is dead, with `term` -1.
 #: `seen` counts the directions in its kept projections, which fill the pool from `first_entry`.
 SLOT = _record(
-    "gain",
+    "gain largest",
     "term degree stamp replayed_at rank seen listed_at "
     "first_entry end_entry end_knot n_rows n_positive",
 )
