@@ -145,11 +145,9 @@ def _refuse_split_at_decimal_commas(frame: pd.DataFrame, argument: str) -> None:
     """pandas reads ``a;b`` over ``1,5;2,5`` as one column of 5s, with the rest in the index."""
     if len(frame.columns) != 1 or frame.empty:
         return
-    label = frame.columns[0]
-    first_rows = "".join(
-        map(str, frame.index[:5].to_frame(allow_duplicates=True).to_numpy().ravel())
-    )
-    if any(mark in str(label) and mark in first_rows for mark in ";\t|"):
+    label, row = frame.columns[0], frame.index[0]
+    pieces = "".join(map(str, row if isinstance(row, tuple) else [row]))
+    if any(mark in str(label) and mark in pieces for mark in ";\t|"):
         raise ValueError(
             f"'{argument}' has the one column {quoted(label)}, and pieces of its rows for row "
             "labels. Read the file again with the right sep= and decimal=."
