@@ -8,14 +8,15 @@ import re
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
 from PIL import Image
 
 DOCS = Path(__file__).parent.parent
 PAGES = ("plots.md", "vignette.md")
 
 
-def save(figure, path):
-    """A PNG with a palette, which is about a third of the size."""
+def save(figure: Figure, path: Path) -> None:
+    """A PNG with a palette, which is much smaller."""
     rendered = io.BytesIO()
     figure.savefig(rendered, format="png", dpi=80)
     Image.open(rendered).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(
@@ -23,8 +24,8 @@ def save(figure, path):
     )
 
 
-def build(page):
-    namespace = {}
+def build(page: Path) -> None:
+    namespace: dict[str, object] = {}
     for section in page.read_text(encoding="utf-8").split("```python\n")[1:]:
         code, prose = section.split("```", 1)
         exec(code, namespace)

@@ -33,7 +33,7 @@ def open_axes(ax: Axes | None, width: float, height: float) -> Axes:
     """``ax``, or the axes of a new figure of this size in inches."""
     if ax is None:
         return _new_figure(1, 1, width, height)[0]
-    if not isinstance(ax, matplotlib("axes").Axes):
+    if not _is_axes(ax):
         raise TypeError(f"'ax' must be one matplotlib Axes, not {quoted(ax)}.")
     return ax
 
@@ -48,7 +48,7 @@ def open_panels(ax: Any, n_panels: int, width: float, height: float) -> list[Axe
             spare.remove()
         return grid[:n_panels]
     given = np.array(ax, object).ravel().tolist()
-    if not all(isinstance(item, matplotlib("axes").Axes) for item in given):
+    if not all(map(_is_axes, given)):
         raise TypeError(f"'ax' must be matplotlib Axes, one for each panel, not {quoted(ax)}.")
     if len(given) < n_panels:
         raise ValueError(
@@ -74,6 +74,10 @@ def explain_absence(ax: Axes, reason: str) -> Axes:
     ax.text(0.5, 0.5, reason, ha="center", va="center", color="0.35", transform=ax.transAxes)
     ax.set(xticks=[], yticks=[])
     return ax
+
+
+def _is_axes(value: object) -> bool:
+    return isinstance(value, matplotlib("axes").Axes)
 
 
 def _new_figure(rows: int, columns: int, width: float, height: float) -> list[Axes]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..display.axes import SHOWN, matplotlib, open_axes, shown_count
-from ..display.labels import name_ticks, short_names, width_inches
+from ..display.labels import NAME_INCHES, name_ticks, short_names, width_inches
 from ..models.lasso_input import as_matrix
 from ..rbase.arrays import Floats, Ints
 from .beta_input import read_beta
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_WRITTEN = 15  # with more variables the cells are too small for their numbers
+_MOST_INCHES = 25
 
 
 def plot_beta(beta: Any, *, max_shown: int = SHOWN, ax: Axes | None = None) -> Axes:
@@ -52,7 +53,7 @@ def plot_beta(beta: Any, *, max_shown: int = SHOWN, ax: Axes | None = None) -> A
     down = short_names(table.row_labels[rows])
     across = short_names(table.columns[j].label for j in columns)
     written = max(cells.shape) <= _MOST_WRITTEN
-    cell = 0.42 if written else 0.2
+    cell = 0.42 if written else min(NAME_INCHES, _MOST_INCHES / max(cells.shape))
     width = 1.8 + width_inches(down) + max(cell * len(columns), 2)
     ax = open_axes(ax, width, 1 + width_inches(across) + max(cell * len(rows), 1.5))
 

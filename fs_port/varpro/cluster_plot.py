@@ -57,7 +57,8 @@ def _draw_points(ax: Axes, panel: Panel, places: Floats, col: bool, cex: bool) -
     style: dict[str, Any] = {"edgecolors": "0.35", "linewidths": 0.25, "vmin": 0.5}
     shades = axes.matplotlib("cm").YlOrRd(np.linspace(0.12, 1, n_bins))
     palette = axes.matplotlib("colors").ListedColormap(shades)
-    points = ax.scatter(*places.T, s=areas, c=panel.bins, cmap=palette, vmax=n_bins + 0.5, **style)
+    x, y = places.T
+    points = ax.scatter(x, y, areas, panel.bins, cmap=palette, vmax=n_bins + 0.5, **style)
     bar = ax.figure.colorbar(points, ax=ax, pad=0.02)
     ticked = np.arange(n_bins, 0, -1)[:: -(-n_bins // _MOST_TICKS)]
     tops = [f"≤ {text}" for text in _distinct_texts(panel.bin_tops[ticked - 1])]

@@ -56,7 +56,7 @@ def _pca(points: Floats, seed: int) -> Floats:
     scores = scores[:, :2] * sizes[:2]
     scores[:, sizes[:2] < 1e-12 * sizes[0]] = 0  # or the axis would magnify rounding errors
     extremes = scores[np.abs(scores).argmax(axis=0), [0, 1]]
-    return np.where(extremes < 0, -scores, scores)
+    return np.asarray(np.where(extremes < 0, -scores, scores))
 
 
 def _tsne(points: Floats, seed: int) -> Floats:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_EDGES = 150
 _LONGEST_NAME = 18
+_LARGEST_VERTEX = 18  # points
 
 
 def plot_graph(graph: DependenceGraph, layout: str | None, max_shown: int, ax: Axes | None) -> Axes:
@@ -35,9 +36,11 @@ def plot_graph(graph: DependenceGraph, layout: str | None, max_shown: int, ax: A
     joined[ends[:, 0], ends[:, 1]] = True
     places = place_vertices(layout, joined, signal)
 
-    side = max(5.0, math.sqrt(len(shown)) * max(1.2, width_inches(names) + 0.2))
+    unevenness = 1 if layout == "grid" else 1.4  # other layouts crowd some variables together
+    side = max(5.0, unevenness * math.sqrt(len(shown)) * max(1.1, width_inches(names) + 0.2))
     ax = open_axes(ax, side + 0.6, side)
-    diameters = 1.6 * (6 + 2 * np.log1p(np.clip(scores[shown], 0, 1e4)))
+    sizes = 6 + 2 * np.log1p(np.maximum(scores[shown], 0))
+    diameters = _LARGEST_VERTEX * sizes / sizes.max()
     marked = signal[ends[:, 0]] if graph.directed else signal[ends].any(axis=1)
     _draw_edges(ax, places[ends], diameters[ends], weights, marked, graph.directed)
     _draw_vertices(ax, places, diameters, signal, names)
@@ -91,7 +94,7 @@ def _draw_vertices(
 ) -> None:
     fills = np.where(signal, MARKED, PLAIN).tolist()
     ax.scatter(places[:, 0], places[:, 1], diameters**2, fills, edgecolors="0.25", zorder=2)
-    style = {
+    style: dict[str, Any] = {
         "bbox": {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 0.8},
         "textcoords": "offset points",
         "ha": "center",
