@@ -59,6 +59,8 @@ def notebook_view(result: fs_result) -> str:
         marks = np.where(ranking["selected"], "*", "").tolist()
         rows = zip(map(str, ranking.index), ranking["score"].tolist(), marks, strict=True)
         parts.append(html.table(ScoreRow._fields, rows))
+    if metrics := result.details.get("metrics"):
+        parts.append(html.facts({f"{name} on the test rows": v for name, v in metrics.items()}))
     parts.append(html.paragraph(f"Details: {', '.join(result.details)}"))
     return html.card(f"fs_result: {_title(result)}", *parts)
 

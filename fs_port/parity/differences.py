@@ -95,7 +95,8 @@ def _numeric_difference(ours: Any, labelled: Any, tolerance: Tolerance) -> Diffe
     wrong = ~tolerance.accepts(ours.reshape(theirs.shape), theirs)
     if not wrong.any():
         return Difference("", largest)
-    worst = np.where(wrong, np.nan_to_num(gaps, nan=np.inf, posinf=np.inf), -1).argmax()
+    misses = np.where(wrong, np.nan_to_num(gaps, nan=np.inf, posinf=np.inf), -1)
+    worst, largest = misses.argmax(), max(largest, float(misses.max()))
     at = np.unravel_index(worst, theirs.shape)
     values = _versus(float(ours[at]), float(theirs[at]))
     if theirs.size == 1:

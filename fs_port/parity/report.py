@@ -101,7 +101,7 @@ class Report:
         return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
     def _repr_html_(self) -> str:
-        rows = self._rows()
+        rows = [[cell.upper() if cell == "differs" else cell for cell in r] for r in self._rows()]
         notes = map(html.paragraph, self._notes())
         table = html.table(_HEADER, rows, most=len(rows))
         return html.card(self._verdict(), html.paragraph(self._source()), table, *notes)

@@ -144,3 +144,10 @@ def test_call_names_what_was_passed_and_lets_go_of_the_data():
 def test_other_objects_are_refused(function):
     with pytest.raises(TypeError, match="must be an fs_result, not list"):
         function(["a"])
+
+
+def test_html_shows_the_test_metrics():
+    details = NamedList(metrics=NamedList(RMSE=0.25), n_features=1)
+    view = fs.fs_result(selected=[], scores=None, method="mars", details=details)._repr_html_()
+    assert "RMSE on the test rows" in view
+    assert ">0.25<" in view

@@ -9,6 +9,7 @@ import pytest
 
 from fs_port.parity import TOLERANCES, read_case
 from fs_port.parity.comparison import compare_fields, worth_nudging
+from fs_port.parity.differences import difference
 from fs_port.parity.fields import FIELDS
 from fs_port.parity.values import Refusal
 
@@ -124,3 +125,8 @@ def test_every_field_is_documented():
     page = (Path(__file__).parents[2] / "docs" / "case-format.md").read_text("utf-8")
     names = {spec.name for specs in FIELDS.values() for spec in specs}
     assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_a_missing_value_against_a_number_is_an_infinite_gap():
+    found = difference(np.array([np.nan, 1.0]), np.array([2.0, 1.0]), TOLERANCES["score"])
+    assert found.largest == np.inf
