@@ -18,6 +18,7 @@ from ..rbase.table import Column, Kind, Table, label_index
 
 MAX_ENCODED_COLUMNS = 20_000
 MAX_CELLS = 100_000_000
+MAX_NEW_CELLS = 500_000_000
 MAX_RESPONSES = 200
 MAX_CELLS_TIMES_RESPONSES = 500_000_000
 MAX_ROWS_TIMES_TERMS = 250_000_000
@@ -41,6 +42,8 @@ class Encoder(NamedTuple):
             newdata = as_series(newdata, "newdata").to_frame()
             newdata.columns = label_index([schema[0].label])
         table = align(newdata, schema, self.layouts)
+        cells = table.n_rows * len(self.design.names)
+        within_limit("encoded cells", cells, MAX_NEW_CELLS, "Predict a part of the rows at a time.")
         refuse_unseen_levels(table, schema)
         refuse_infinite(table)
         return table
