@@ -54,12 +54,12 @@ def verdict_row(call, policy, path):
     return row
 
 
-def survey(function, wanted, policy, folder):
+def survey(function, wanted, policy, folder, first_batch):
     """The verdicts on ``wanted`` distinct calls."""
     log = folder / f"{function}.jsonl"
     log.touch()
     rows = {row["call"]: row for row in map(json.loads, log.read_text("utf-8").splitlines())}
-    number = max((row["batch"] for row in rows.values()), default=0)
+    number = max((row["batch"] for row in rows.values()), default=first_batch)
     while len(rows) < wanted:
         for call in batch_of_calls(function, number):
             key = joblib.hash(call)[:12]
@@ -78,12 +78,13 @@ def main():
     parser.add_argument("--calls", type=int, default=1000, help="distinct calls per function")
     parser.add_argument("--oracle", choices=POLICIES, default="auto")
     parser.add_argument("--folder", type=Path, required=True)
-    given = parser.parse_args()
-    given.folder.mkdir(parents=True, exist_ok=True)
+    parser.add_argument("--seed", type=int, default=0, help="of the first batch; others count on")
+    asked = parser.parse_args()
+    asked.folder.mkdir(parents=True, exist_ok=True)
     rows = [
         row
-        for function in given.functions
-        for row in survey(function, given.calls, given.oracle, given.folder)
+        for function in asked.functions
+        for row in survey(function, asked.calls, asked.oracle, asked.folder, asked.seed)
     ]
     print(tally(rows))
     return any(row["outcome"] == "differs" for row in rows)
