@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .rbase.arguments import LARGEST_INTEGER, count, flag, number, within_limit
+from .rbase.arguments import LARGEST_INTEGER, count, flag, number, refuse_vast_range, within_limit
 from .rbase.arrays import Floats
 from .rbase.conditions import quoted
 from .rbase.random import drawing
@@ -14,6 +14,7 @@ from .rbase.random import drawing
 __all__ = ["rnorm", "runif", "sample", "set_seed"]
 
 MAX_DRAWS = 200_000_000
+_LARGEST_PARAMETER = 1e306  # beyond it a draw could overflow
 
 
 def set_seed(seed: int) -> None:
@@ -46,8 +47,8 @@ def runif(n: int, min: float = 0.0, max: float = 1.0) -> Floats:
     min, max : float
         The ends of the interval. If they are equal, nothing is drawn.
     """
-    n, low = _draw_count("n", n), number("min", min)
-    high = number("max", max, low)
+    n, low = _draw_count("n", n), _moderate("min", min)
+    high = _moderate("max", max, low)
     if low == high:
         return np.full(n, low)
     with drawing(None) as stream:
@@ -64,7 +65,7 @@ def rnorm(n: int, mean: float = 0.0, sd: float = 1.0) -> Floats:
     mean, sd : float
         The mean and the standard deviation. If ``sd`` is 0, nothing is drawn.
     """
-    n, mean, sd = _draw_count("n", n), number("mean", mean), number("sd", sd, 0)
+    n, mean, sd = _draw_count("n", n), _moderate("mean", mean), _moderate("sd", sd, 0)
     if sd == 0:
         return np.full(n, mean)
     with drawing(None) as stream:
@@ -104,6 +105,10 @@ def sample(x: Any, size: int | None = None, replace: bool = False) -> NDArray[An
     return positions + 1 if values is None else values[positions]
 
 
+def _moderate(name: str, value: object, minimum: float = -_LARGEST_PARAMETER) -> float:
+    return number(name, value, minimum, _LARGEST_PARAMETER)
+
+
 def _draw_count(name: str, value: object) -> int:
     n = count(name, value, 0)
     within_limit(f"draws ('{name}')", n, MAX_DRAWS, "Draw them in several calls.")
@@ -111,6 +116,7 @@ def _draw_count(name: str, value: object) -> int:
 
 
 def _values(x: Any) -> NDArray[Any]:
+    refuse_vast_range("x", x)
     if isinstance(x, list | tuple) and len({type(value) for value in x}) > 1:
         return np.fromiter(x, object)  # NumPy would turn [1, "a"] into text
     try:

@@ -1,6 +1,7 @@
 """From scikit-learn's way of passing data, seeds and workers to this package's."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import joblib
@@ -9,34 +10,51 @@ import pandas as pd
 from sklearn.utils import check_random_state, column_or_1d
 from sklearn.utils.validation import validate_data
 
-from ..rbase.arguments import LARGEST_INTEGER, count
+from ..rbase.arguments import LARGEST_INTEGER, count, refuse_vast_range
 from ..rbase.frames import PandasSource, as_series, is_vector, open_source
 from ..rbase.names import make_unique
+
+
+@contextmanager
+def naming(argument: str) -> Iterator[None]:
+    """Add the argument's name to what scikit-learn's checks raise, which is often NumPy's error."""
+    try:
+        with np.errstate(all="ignore"):  # they cast before they check
+            yield
+    except (TypeError, ValueError, ArithmeticError) as error:
+        kind = TypeError if isinstance(error, TypeError) else ValueError
+        raise kind(f"'{argument}' cannot be used as it is. {error}") from error
 
 
 def read_features(estimator: Any, X: Any, *, reset: bool, **array_checks: Any) -> pd.DataFrame:
     """``X`` under the estimator's feature names. A frame keeps its categories, text and dates."""
     if not hasattr(X, "columns"):
-        values = validate_data(estimator, X, reset=reset, **array_checks)
+        refuse_vast_range("X", X)
+        with naming("X"):
+            values = validate_data(estimator, X, reset=reset, **array_checks)
         return pd.DataFrame(values, columns=_feature_names(estimator), copy=False)
-    source = open_source(X, "X")
-    if isinstance(source, PandasSource):
-        frame = source.frame.copy(deep=False)
-    else:
-        series = {
-            column.name: as_series(column.to_native(), "X")
-            for column in source.frame.iter_columns()
-        }
-        frame = pd.DataFrame(series, copy=False)
-    validate_data(estimator, frame, reset=reset, skip_check_array=True)
+    frame = as_pandas(X)
+    with naming("X"):
+        validate_data(estimator, frame, reset=reset, skip_check_array=True)
     frame.columns = _feature_names(estimator)
     return frame
+
+
+def as_pandas(X: Any) -> pd.DataFrame:
+    """Any library's frame as a shallow pandas copy."""
+    source = open_source(X, "X")
+    if isinstance(source, PandasSource):
+        return source.frame.copy(deep=False)
+    columns = source.frame.iter_columns()
+    return pd.DataFrame({c.name: as_series(c.to_native(), "X") for c in columns}, copy=False)
 
 
 def read_target(estimator: Any, y: Any, n_rows: int) -> pd.Series:
     """One value for each row, matched by position."""
     refuse_absent_target(estimator, y)
-    target = as_series(y if is_vector(y) else column_or_1d(y, warn=True), "y")
+    with naming("y"):
+        vector = y if is_vector(y) else column_or_1d(y, warn=True)
+    target = as_series(vector, "y")
     if len(target) != n_rows:
         raise ValueError(f"'X' has {n_rows:,} rows but 'y' has {len(target):,}. Give one per row.")
     return target.infer_objects().reset_index(drop=True)
@@ -44,6 +62,7 @@ def read_target(estimator: Any, y: Any, n_rows: int) -> pd.Series:
 
 def refuse_absent_target(estimator: Any, y: Any) -> None:
     """In the words that scikit-learn's own estimators use."""
+    refuse_vast_range("y", y)
     if y is None:
         name = type(estimator).__name__
         raise ValueError(f"{name} requires y to be passed, but the target y is None.")

@@ -17,7 +17,7 @@ from ..rbase.conditions import listed
 from ..rbase.design import Design
 from ..rbase.frames import read_table
 from ..rbase.names import make_unique
-from .inputs import read_features, read_target, refuse_absent_target
+from .inputs import naming, read_features, read_target, refuse_absent_target
 
 _LOGISTIC_REFIT = {"family": "binomial", "maxit": 100}  # as caret, and so fs_mars, sets it
 
@@ -116,7 +116,8 @@ class MarsRegressor(MultiOutputMixin, RegressorMixin, _Mars):  # type: ignore[mi
         """Fit one target, or a column of ``y`` for each of several."""
         features = read_features(self, X, reset=True, ensure_min_samples=2)
         refuse_absent_target(self, y)
-        response = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
+        with naming("y"):
+            response = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
         self._target_shape = response.shape[1:]
         return self._fit(features, response)
 
@@ -163,8 +164,9 @@ class MarsClassifier(ClassifierMixin, _Mars):  # type: ignore[misc]
         if target.isna().any():
             raise ValueError("Input y contains NaN or other missing values. Drop those rows.")
         labels = np.asarray(target)
-        check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
+        with naming("y"):
+            check_classification_targets(labels)
+            self.classes_, codes = np.unique(labels, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError(f"'y' has only one class, {listed(self.classes_.tolist())}. Give two.")
         classes = pd.Categorical.from_codes(codes, make_unique(map(str, self.classes_)))

@@ -11,16 +11,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..featr.mars import fs_mars
 from ..featr.unsupervised_rule import apply_rule, checked_rule
-from ..rbase.arguments import choice, count, number
+from ..rbase.arguments import choice, count, number, refuse_vast_range
 from ..rbase.arrays import Bools
 from ..rbase.factors import factor
-from ..rbase.frames import read_vector
+from ..rbase.frames import open_source, read_vector
 from ..rbase.names import make_unique
 from ..rbase.table import Kind
 from ..varpro.importance import get_orgvimp
 from ..varpro.tree_scores import CUTOFF
 from ..varpro.uvarpro import uvarpro
-from .inputs import cores_from, read_features, read_target, seed_from
+from .inputs import as_pandas, cores_from, naming, read_features, read_target, seed_from
 
 _MOST_INTEGER_CLASSES = 20
 _FEWEST_ROWS_PER_INTEGER_CLASS = 2
@@ -28,6 +28,16 @@ _FEWEST_ROWS_PER_INTEGER_CLASS = 2
 
 class _Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     support_: Bools
+
+    def transform(self, X: Any) -> Any:
+        """The selected columns. A frame with categories, text or dates stays a frame."""
+        kept = self.get_support(indices=True)
+        if hasattr(X, "columns") and any(dtype.kind not in "biuf" for dtype in as_pandas(X).dtypes):
+            read_features(self, X, reset=False)
+            return open_source(X, "X").take(None, kept.tolist())
+        refuse_vast_range("X", X)
+        with naming("X"):
+            return super().transform(X)
 
     def _get_support_mask(self) -> Bools:
         check_is_fitted(self, "support_")

@@ -1,6 +1,5 @@
 """The arguments of `fs_mars`, checked, and the limits on the size of a call."""
 
-from operator import length_hint
 from typing import Any, NamedTuple
 
 from ..engines.tuning.candidates import grid_candidates
@@ -53,7 +52,6 @@ def checked_search(
 
 
 def _distinct(name: str, values: Any, minimum: int) -> set[int]:
-    within_limit(f"values of '{name}'", length_hint(values), MAX_CANDIDATES, "Give fewer.")
     return set(counts(name, values, minimum))
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..display import axes
 from ..display.labels import LITERAL, add_legend, name_ticks, short_name, short_names
+from ..rbase.arguments import items
 from ..rbase.arrays import Floats
 from ..rbase.frames import is_vector
 from ..rbase.table import SECONDS_PER_DAY, Kind, Table
@@ -59,7 +60,7 @@ def _positions(model: TunedMars, variables: Any) -> tuple[list[int], int]:
         variables, n_hidden = selected[: axes.PANELS_SHOWN], len(selected[axes.PANELS_SHOWN :])
     elif not is_vector(variables) or (type(variables) is tuple and variables in candidates.labels):
         variables = [variables]
-    elif not len(variables):
+    elif not (variables := items("variables", variables)):
         raise ValueError("'variables' is empty. Name a predictor, or leave the argument out.")
     return [candidates.position(label, "variables") for label in variables], n_hidden
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..display import html
 from ..engines.lasso.workspace import Outcomes, Workspace
-from ..rbase.arguments import choice, number
+from ..rbase.arguments import choice, items, number
 from ..rbase.arrays import Floats, Ints
 from ..rbase.frames import is_vector
 from ..rbase.newdata import align
@@ -118,7 +118,7 @@ class CvGlmnetFit:
 
     def _coefficients_at(self, s: Any) -> Floats:
         """A column for each penalty."""
-        penalties = [self._penalty(one) for one in (s if is_vector(s) else [s])]
+        penalties = [self._penalty(one) for one in (items("s", s) if is_vector(s) else [s])]
         places = np.interp(np.negative(penalties), -self.lambda_, np.arange(len(self.lambda_)))
         left, right = np.floor(places).astype(int), np.ceil(places).astype(int)
         path = self.coefficients.T

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sized
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from types import NoneType
 from typing import Any
@@ -48,6 +49,8 @@ def read_case(path: str | Path) -> Case:
     ValueError
         If the file is damaged, is not a case, or is in a newer version of the format.
     """
+    if not isinstance(path, str | PathLike):
+        raise TypeError(f"'path' must be the path of a recorded case, not {quoted(path)}.")
     path = Path(path)
     content = path.read_bytes()
     try:

@@ -1,7 +1,8 @@
 """Checks of arguments. Each returns the plain Python value or names the argument in its error."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -12,6 +13,8 @@ from .conditions import listed, quoted, suggestion
 Choice = TypeVar("Choice", bound=str)
 
 LARGEST_INTEGER = 2**31 - 1  # R's
+MAX_ITEMS = 100_000  # one for each of the most columns that any fit takes
+_LONGEST_RANGE = 50_000_000
 
 
 def choice(name: str, value: object, choices: Sequence[Choice]) -> Choice:
@@ -66,10 +69,24 @@ def counts(name: str, value: Any, minimum: int = 1, maximum: int = LARGEST_INTEG
     """One whole number, or a non-empty sequence of them."""
     if isinstance(value, str | bytes | dict) or not np.iterable(value):
         return [count(name, value, minimum, maximum)]
-    values = [count(name, item, minimum, maximum) for item in value]
+    values = [count(name, item, minimum, maximum) for item in items(name, value)]
     if not values:
         raise ValueError(f"'{name}' is empty. Give at least one whole number.")
     return values
+
+
+def items(name: str, values: Iterable[Any], most: int = MAX_ITEMS) -> list[Any]:
+    """The values that an argument lists. A vast range or an endless iterator is not read out."""
+    every = list(islice(values, most + 1))
+    if len(every) > most:
+        raise ValueError(f"There are too many values of '{name}'; the limit is {most:,}.")
+    return every
+
+
+def refuse_vast_range(name: str, value: object) -> None:
+    """A range takes no memory, but its values as data would."""
+    if isinstance(value, range) and value[_LONGEST_RANGE:]:
+        raise ValueError(f"'{name}' is {quoted(value)}, too long to hold. Give a shorter range.")
 
 
 def seed_value(value: object, name: str = "seed") -> int | None:

@@ -1,5 +1,7 @@
 """R's ``factor``."""
 
+from contextlib import suppress
+from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,8 @@ from .dtypes import read_values
 from .frames import as_series
 from .names import level_label
 from .table import SECONDS_PER_DAY, Column, Kind
+
+_EPOCH = datetime(1970, 1, 1)
 
 
 def factor(x: Any, levels: Any = None, ordered: bool = False) -> Any:
@@ -88,7 +92,8 @@ def _label(value: float, kind: Kind) -> str:
         return level_label(bool(value))
     if kind in (Kind.DATE, Kind.DATETIME):
         seconds = value * SECONDS_PER_DAY if kind is Kind.DATE else value
-        return level_label(pd.Timestamp(np.datetime64(round(seconds * 1e6), "us")))
+        with suppress(OverflowError):  # beyond the year 9999, the number serves
+            return level_label(_EPOCH + timedelta(seconds=seconds))
     return level_label(value)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .arguments import refuse_vast_range
 from .arrays import Ints
 from .conditions import quoted
 from .dtypes import read_values
@@ -108,7 +109,7 @@ def is_vector(x: Any) -> bool:
         return not any(isinstance(value, list | tuple | np.ndarray) for value in x[:1])
     if hasattr(x, "shape"):
         return len(x.shape) == 1
-    return type(x).__module__.startswith("pyarrow")  # its arrays have no shape
+    return type(x).__module__.startswith("pyarrow") and hasattr(x, "null_count")  # has no shape
 
 
 def as_series(x: Any, argument: str) -> pd.Series:
@@ -120,6 +121,7 @@ def as_series(x: Any, argument: str) -> pd.Series:
     if isinstance(x, np.ndarray):
         return _frame_of_array(x.reshape(-1, 1), argument, "").iloc[:, 0].rename(None)
     if isinstance(x, list | tuple | range):
+        refuse_vast_range(argument, x)
         return pd.Series(list(x), dtype=object)
     if isinstance(x, pd.Index | pd.api.extensions.ExtensionArray):
         return pd.Series(x)
@@ -184,7 +186,10 @@ def _from_narwhals(series: Any) -> Any:
     if dtype == nw.Enum:
         return pd.Categorical(series.cast(nw.String).to_numpy(), dtype.categories)
     if dtype == nw.Categorical:
-        series = series.cast(nw.String)
+        try:
+            series = series.cast(nw.String)
+        except NotImplementedError:  # Arrow can code records too; they are refused when read
+            return np.fromiter(series.to_list(), object)
     elif dtype == nw.Datetime and dtype.time_zone:
         series = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
     elif dtype in (nw.Int128, nw.UInt128):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..display import html
-from ..rbase.arguments import count, flag
+from ..rbase.arguments import count, flag, items
 from ..rbase.arrays import Floats, Ints
 from ..rbase.conditions import listed, quoted, suggestion
 from ..rbase.frames import is_vector
@@ -158,7 +158,7 @@ class ClusterProFit:
         takes_ranks = not any(isinstance(label, Integral) for label in labels)
         is_label = isinstance(chosen, tuple) and chosen in labels
         positions = []
-        for item in chosen if is_vector(chosen) and not is_label else [chosen]:
+        for item in items(argument, chosen) if is_vector(chosen) and not is_label else [chosen]:
             if takes_ranks and isinstance(item, Integral):
                 rank = count(argument, item, 0)
                 positions += ranked[rank : rank + 1]

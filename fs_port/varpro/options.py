@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..engines.forest.structures import AUTO, RND, UNSUPV, Settings
-from ..rbase.arguments import LARGEST_INTEGER, choice, count, flag, number
+from ..rbase.arguments import LARGEST_INTEGER, choice, count, flag, items, number
 from ..rbase.arrays import Floats
 from ..rbase.conditions import listed, quoted, suggestion
 
@@ -76,7 +76,8 @@ def split_weights(given: Any, p: int) -> Floats:
     if given is None:
         return np.ones(p)
     is_listed = np.iterable(given) and not isinstance(given, str | bytes | Mapping)
-    weights = [number("split_wt", w, 0, _LARGEST_WEIGHT) for w in (given if is_listed else [given])]
+    every = items("split_wt", given) if is_listed else [given]
+    weights = [number("split_wt", weight, 0, _LARGEST_WEIGHT) for weight in every]
     if len(weights) != p:
         raise ValueError(
             f"'split_wt' has {len(weights)} weights for {p} encoded columns. "

@@ -91,7 +91,7 @@ def test_data_that_the_arguments_cannot_work_on(data, arguments, message):
     ("arguments", "message"),
     [
         ({"repeats": 10**9}, "resamples; the limit is 10,000"),
-        ({"nprune": range(2, 10**9)}, "values of 'nprune'; the limit is 1,000"),
+        ({"nprune": range(2, 10**9)}, "values of 'nprune'; the limit is 100,000"),
         ({"nprune": range(2, 400)}, "candidates; the limit is 1,000"),
         ({"search": "random", "tuneLength": 10**9}, "candidates; the limit is 1,000"),
         ({"nprune": range(2, 300), "repeats": 1000}, "the limit is 1,000,000"),
