@@ -28,7 +28,7 @@ def naming(argument: str) -> Iterator[None]:
 
 def read_features(estimator: Any, X: Any, *, reset: bool, **array_checks: Any) -> pd.DataFrame:
     """``X`` under the estimator's feature names. A frame keeps its categories, text and dates."""
-    if not hasattr(X, "columns"):
+    if not is_frame(X):
         refuse_vast_range("X", X)
         with naming("X"):
             values = validate_data(estimator, X, reset=reset, **array_checks)
@@ -38,6 +38,11 @@ def read_features(estimator: Any, X: Any, *, reset: bool, **array_checks: Any) -
         validate_data(estimator, frame, reset=reset, skip_check_array=True)
     frame.columns = _feature_names(estimator)
     return frame
+
+
+def is_frame(X: Any) -> bool:
+    """Asks the class, since a lazy frame would work out its columns to answer."""
+    return hasattr(type(X), "columns")
 
 
 def as_pandas(X: Any) -> pd.DataFrame:

@@ -20,7 +20,7 @@ from ..rbase.table import Kind
 from ..varpro.importance import get_orgvimp
 from ..varpro.tree_scores import CUTOFF
 from ..varpro.uvarpro import uvarpro
-from .inputs import as_pandas, cores_from, naming, read_features, read_target, seed_from
+from .inputs import as_pandas, cores_from, is_frame, naming, read_features, read_target, seed_from
 
 _MOST_INTEGER_CLASSES = 20
 _FEWEST_ROWS_PER_INTEGER_CLASS = 2
@@ -32,7 +32,7 @@ class _Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, X: Any) -> Any:
         """The selected columns. A frame with categories, text or dates stays a frame."""
         kept = self.get_support(indices=True)
-        if hasattr(X, "columns") and any(dtype.kind not in "biuf" for dtype in as_pandas(X).dtypes):
+        if is_frame(X) and any(dtype.kind not in "biuf" for dtype in as_pandas(X).dtypes):
             read_features(self, X, reset=False)
             return open_source(X, "X").take(None, kept.tolist())
         refuse_vast_range("X", X)

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import NoneType
 from typing import Any
 
+from ..rbase.arguments import seed_value
 from ..rbase.conditions import listed, quoted
 from .calls import ORIGINALS, Call
 from .comparison import moved_fields
@@ -119,7 +120,7 @@ def _call(document: dict[str, Any], folder: Path) -> Call:
         _keywords(entry(document, "uvarpro_args", dict, NoneType) or {}),
         y.squeeze(axis="columns") if y is not None else None,
         None if newdata is None else read_frame(newdata),
-        entry(document, "set_seed", int, NoneType),
+        seed_value(entry(document, "set_seed", int, NoneType), "set_seed"),
     )
 
 

@@ -1,6 +1,6 @@
 """Which R type each Python dtype stands for, and the reading of one column."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -61,6 +61,16 @@ def read_values(label: Hashable, values: Any) -> Column:
     return _read_series(label, kind, pd.Series(values, copy=False))
 
 
+def refuse_undecoded(texts: Iterable[str], where: str) -> None:
+    """Refuse the stand-ins for undecodable bytes, which Arrow and so pandas cannot hold."""
+    try:
+        "".join(texts).encode()
+    except UnicodeEncodeError:
+        raise ValueError(
+            f"{where} has text that is not valid Unicode. Read the file with the right encoding=."
+        ) from None
+
+
 def _read_series(label: Hashable, kind: Kind, series: pd.Series) -> Column:
     if kind is Kind.TEXT:
         return _read_text(label, series)
@@ -77,7 +87,12 @@ def _read_series(label: Hashable, kind: Kind, series: pd.Series) -> Column:
 
 
 def _kind_of_objects(label: Hashable, series: pd.Series) -> Kind:
-    present = series[series.notna()]
+    try:
+        present = series[series.notna()]
+    except ArithmeticError:
+        raise ValueError(
+            f"Column {quoted(label)} has a signalling NaN. Convert it to floats."
+        ) from None
     kind = _BY_CONTENT.get(pd.api.types.infer_dtype(present.to_numpy()))
     if kind is not None:
         return kind
@@ -113,6 +128,7 @@ def _doubles(series: pd.Series) -> Floats:
 
 
 def _from_codes(label: Hashable, kind: Kind, codes: Any, levels: tuple[str, ...]) -> Column:
+    refuse_undecoded(levels, f"Column {quoted(label)}")
     return Column(label, kind, np.where(codes < 0, np.nan, codes.astype(np.float64)), levels)
 
 

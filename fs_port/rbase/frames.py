@@ -12,7 +12,7 @@ import pandas as pd
 from .arguments import refuse_vast_range
 from .arrays import Ints
 from .conditions import quoted
-from .dtypes import read_values
+from .dtypes import read_values, refuse_undecoded
 from .table import Column, Table, label_index
 
 
@@ -74,6 +74,8 @@ def open_source(data: Any, argument: str = "data", prefix: str = "V") -> Source:
     """Wrap a frame or a matrix. A matrix's columns are named ``prefix`` plus 1, 2, ..."""
     if isinstance(data, pd.DataFrame):
         _refuse_split_at_decimal_commas(data, argument)
+        if data.columns.dtype == object:
+            refuse_undecoded(map(str, data.columns.tolist()), f"A column label of '{argument}'")
         return PandasSource(data)
     if isinstance(data, np.ndarray):
         return PandasSource(_frame_of_array(data, argument, prefix))
