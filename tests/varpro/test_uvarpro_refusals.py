@@ -38,6 +38,8 @@ def assert_refused(error, message, data=DATA, **arguments):
         ({"splitrule": "mahalanobis"}, ValueError, "'splitrule' is not ported"),
         ({"xvar_wt": [1, 2, 3]}, ValueError, "'xvar_wt' is not ported"),
         ({"mtry": "all"}, TypeError, "'mtry'"),
+        ({"mtry": -1}, ValueError, "'mtry'"),
+        ({"ytry": 1.5}, ValueError, "'ytry'"),
         ({"ytry": 4}, ValueError, "'ytry' must be a whole number from 1 to 3"),
         ({"ytry": 3, "method": "unsupv"}, ValueError, "'ytry' must be a whole number from 1 to 2"),
         ({"nsplit": -1}, ValueError, "'nsplit'"),
