@@ -186,6 +186,33 @@ def test_another_separator_is_recognised(call, separator, read, decimal):
     assert "sep=" in refusal(call, read(CLEAN, sep=separator, decimal=decimal))
 
 
+ANSWERS = pd.DataFrame({"q1": ROW % 3, "q2": ROW % 5})
+
+
+def test_a_header_row_above_few_numbers_gets_a_warning():
+    with pytest.warns(fs.FsPortWarning, match=r"numbers under 'q\d'.*skiprows="):
+        fs.uvarpro(from_pandas(ANSWERS, above="Part A,Part B\n"), **FOREST)
+
+
+def test_another_separator_is_recognised_among_few_distinct_lines():
+    assert "sep=" in refusal(CODING["earth"], from_pandas(ANSWERS, sep=";"))
+
+
+def test_punctuation_in_the_label_of_a_lone_column_is_no_sign():
+    x = pd.Series(["1", "2", "3"] * 40, name="Size; class, rounded")
+    assert fs.earth(x, ROW % 3).rsq == pytest.approx(1)
+
+
+@pytest.mark.parametrize("hold", [list, pd.array, pl.Series])
+def test_long_ids_stay_apart_in_a_factor(hold):
+    ids = [10**17 + 1, None, 10**17, 9]
+    assert pd.Series(list(fs.factor(hold(ids)))).dropna().map(int).tolist() == [
+        10**17 + 1,
+        10**17,
+        9,
+    ]
+
+
 @readers
 @pytest.mark.parametrize("name", ["fs_mars", "uvarpro", "fs_unsupervised"])
 def test_empty_rows_change_nothing(read, name):

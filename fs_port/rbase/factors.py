@@ -14,6 +14,7 @@ from .frames import as_series
 from .names import level_label
 from .table import SECONDS_PER_DAY, Column, Kind
 
+_EXACT_INTEGERS = 2**53  # as doubles, longer IDs would run together
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -49,7 +50,11 @@ def factor(x: Any, levels: Any = None, ordered: bool = False) -> Any:
     """
     ordered = flag("ordered", ordered)
     series = as_series(x, "x")
-    column = as_factor(read_values("x", series)).without_unused_levels()
+    column = read_values("x", series)
+    if column.kind is Kind.INTEGER and (abs(column.values) >= _EXACT_INTEGERS).any():
+        codes, values = pd.factorize(series.to_numpy(object), sort=True)
+        column = read_values("x", pd.Categorical.from_codes(codes, list(map(str, values))))
+    column = as_factor(column).without_unused_levels()
     if levels is not None:
         column = column.with_levels(_level_labels(levels, column.levels))
     result = (

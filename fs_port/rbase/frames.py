@@ -13,6 +13,7 @@ from .arguments import refuse_vast_range
 from .arrays import Ints
 from .conditions import quoted
 from .dtypes import read_values, refuse_undecoded
+from .misreading import holds_whole_lines
 from .table import Column, Table, label_index
 
 
@@ -151,7 +152,7 @@ def _refuse_split_at_decimal_commas(frame: pd.DataFrame, argument: str) -> None:
         return
     label, row = frame.columns[0], frame.index[0]
     pieces = "".join(map(str, row if isinstance(row, tuple) else [row]))
-    if any(mark in str(label) and mark in pieces for mark in ";\t|"):
+    if holds_whole_lines(label, [pieces]):
         raise ValueError(
             f"'{argument}' has the one column {quoted(label)}, and pieces of its rows for row "
             "labels. Read the file again with the right sep= and decimal=."
@@ -199,6 +200,6 @@ def _from_narwhals(series: Any) -> Any:
     elif dtype.is_integer() and series.null_count():
         gaps = series.is_null().to_numpy()
         return pd.arrays.IntegerArray(series.fill_null(0).to_numpy(), gaps)
-    elif dtype.is_nested():
+    elif dtype.is_nested() or dtype == nw.Unknown:
         return np.fromiter(series.to_list(), object)
     return series.to_numpy()

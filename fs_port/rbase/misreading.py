@@ -70,13 +70,28 @@ def text_diagnosis(column: Column) -> str:
     return ""
 
 
-def doubt_about_levels(levels: Sequence[str]) -> str:
+def doubt_about_levels(column: Column) -> str:
     """Why text that passes for categories may not hold the ones that were meant, or nothing."""
+    return _doubt_about_numbers(column) or _doubt_about_spelling(column.levels)
+
+
+def _doubt_about_numbers(column: Column) -> str:
+    levels = column.levels
     numbers = [text for text in levels if _PLAIN_NUMBER.fullmatch(text.strip())]
     gaps = [text for text in levels if _NO_VALUE.fullmatch(text.strip())]
+    others = set(levels).difference(numbers, gaps)
+    if len(numbers) < 2 or len(others) > 1:
+        return ""
+    if others:
+        only_on_top = np.flatnonzero(column.values == levels.index(*others)).tolist() == [0]
+        return f"has numbers under {listed(others)}, {SKIP_TITLE}" if only_on_top else ""
     signs = gaps or [text for text in numbers if "," in text]
-    if signs and len(numbers) > 1 and len(numbers) + len(gaps) == len(levels):
-        return f"looks like numbers that {listed(signs, 2)} made text: {READ_AS_NUMBERS}."
+    return (
+        f"looks like numbers that {listed(signs, 2)} made text: {READ_AS_NUMBERS}." if signs else ""
+    )
+
+
+def _doubt_about_spelling(levels: Sequence[str]) -> str:
     first_spelling: dict[str, str] = {}
     for text in levels:
         word = unicodedata.normalize("NFKC", " ".join(text.split()))
@@ -91,11 +106,16 @@ def _is_word(text: str) -> bool:
     return whole_word_case and sum(map(str.isalpha, text)) >= _SHORTEST_WORD
 
 
+def holds_whole_lines(label: Hashable, texts: Sequence[str]) -> bool:
+    """Whether a frame's only column has a file's separator in its label and in each text."""
+    return any(mark in str(label) and all(mark in text for text in texts) for mark in ";\t|")
+
+
 def layout_hint(labels: Sequence[Hashable]) -> str:
     """A sentence on column labels that show a file was split wrongly, or nothing."""
     unnamed = sum(bool(_UNNAMED.fullmatch(str(label))) for label in labels[1:])
     if unnamed and 2 * unnamed >= len(labels):
         return f" Most columns are unnamed, {SKIP_TITLE}"
-    if len(labels) == 1 and re.search(r"[;\t|,]", str(labels[0])):
+    if len(labels) == 1 and re.search(r"[;\t|]|,\S| .* ", str(labels[0])):
         return " There is only one column, so the file may have another separator: see sep=."
     return ""

@@ -4,7 +4,7 @@ import numpy as np
 
 from .arrays import Ints
 from .conditions import listed, quoted, warn
-from .misreading import doubt_about_levels, layout_hint, text_diagnosis
+from .misreading import doubt_about_levels, holds_whole_lines, layout_hint, text_diagnosis
 from .table import Kind, Table
 
 MAX_UNCHECKED_TEXT_LEVELS = 20
@@ -70,13 +70,16 @@ def screen_text(table: Table) -> None:
     """Refuse text that would become a heap of dummies, and warn of levels that look mistaken."""
     texts = [column for column in table.columns if column.kind is Kind.TEXT]
     hint = layout_hint(table.labels) if texts else ""
+    is_alone = len(table.columns) == 1
     for column in texts:
-        many = len(column.levels) > MAX_UNCHECKED_TEXT_LEVELS
-        if diagnosis := text_diagnosis(column) if many or hint else "":
+        if is_alone and holds_whole_lines(column.label, column.levels):
+            raise ValueError(f"Column {quoted(column.label)} holds whole lines of a file.{hint}")
+        is_suspect = len(column.levels) > MAX_UNCHECKED_TEXT_LEVELS or (hint and not is_alone)
+        if diagnosis := text_diagnosis(column) if is_suspect else "":
             raise ValueError(
                 f"Column {quoted(column.label)} is text with {len(column.levels):,} distinct "
                 f"values. {diagnosis}{hint} {_AS_CATEGORIES}"
             )
     for column in texts:
-        if doubt := doubt_about_levels(column.levels):
+        if doubt := doubt_about_levels(column):
             warn(f"Column {quoted(column.label)} {doubt} {_AS_CATEGORIES}")

@@ -123,7 +123,8 @@ def _with_cells(draw, series):
 
 
 def _with_gaps(draw, series):
-    return series.where(draw.rng.random(len(series)) > draw.one([0.05, 0.5, 1]))
+    dense = series.sparse.to_dense() if isinstance(series.dtype, pd.SparseDtype) else series
+    return dense.where(draw.rng.random(len(series)) > draw.one([0.05, 0.5, 1]))
 
 
 def _rescaled(draw, series):

@@ -15,7 +15,7 @@ from itertools import count
 from tests.generated.outcomes import CLEAR, CRASH, HANG, RESULT, SIDE_EFFECT, UNCLEAR
 from tests.generated.scenarios import play
 
-PATIENCE = 180  # seconds: a scenario may be the one that compiles the kernels
+PATIENCE = 600  # seconds: a scenario may be the one that compiles the kernels
 
 
 def survey(n_calls, first_seed=0):
