@@ -87,6 +87,17 @@ def test_text_ordered_factors_and_booleans_are_coded_as_in_r():
     )
 
 
+@pytest.mark.parametrize(
+    ("k", "gcv"), [(1, 0.456254036673), (54, 5.460648590289), (327, 3.147703570865)]
+)
+def test_rounding_in_the_contrasts_of_ordered_factors_moves_knots_as_in_r(k, gcv):
+    rows = np.arange(300)
+    u, v = rows * rows % 101 % 6, (rows * rows + k * rows) % 103 % 5
+    x = pd.DataFrame({"u": fs.factor(u, ordered=True), "v": fs.factor(v, ordered=True)})
+    y = (u * k % 7) * (v * v % 5) + (v + k) % 4 * u + rows * 29 % 17 / 8
+    assert fs.earth(x, y, degree=3).gcv == pytest.approx(gcv, rel=1e-10)
+
+
 def test_several_responses():
     model = fs.earth(X, pd.DataFrame({"u": Y, "v": X.b**2 / 10 + Y / 2}), degree=2)
     assert model.coefficients.shape == (10, 2)

@@ -1,6 +1,5 @@
 """A whole MARS fit: the forward pass and the one pruning path that serves every ``nprune``."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from .forward import forward_pass
 from .problem import Problem
 from .pruning import prune
 from .rules import NEGLIGIBLE
+from .spans import closest_knots
 from .state import RULES, Model
 
 # A term with a smaller share of new length is dependent, as R's pivoting QR judges it.
@@ -85,10 +85,7 @@ def fit_mars(problem: Problem, degree: int, options: Options = DEFAULTS) -> Fit:
     """Run the forward and backward passes."""
     (p, n), r = problem.columns.shape, len(problem.responses)
     nk, penalty = options.max_terms(p), options.knot_penalty(degree)
-    # A parent with few rows has a smaller automatic span, but never more knots than this allows.
-    closest = options.minspan if options.minspan > 0 else max(1, int(math.log(p * n) / 1.75))
-    if options.minspan < 0:
-        closest = max(1, n // (1 - options.minspan))
+    closest = closest_knots(p, n, options.minspan)
     fast_k = max(3, options.fast_k) if options.fast_k > 0 else nk
     limits = (degree, nk, options.minspan, options.endspan, fast_k, closest)
     rules = np.array([(penalty, options.thresh, problem.null_rss, *limits)], RULES)

@@ -133,6 +133,22 @@ def _take_step(x: Predictors, model: Model, search: Search) -> None:
     if lead.is_linear:
         lead.cut = x.ascending[lead.predictor, 0]
     _record_step(search.history[progress.next_slot // 2 :], lead)
+    _add_terms(x, model, search, n_added)
+    reorder_queue(search)
+    progress.rss = rss_after(progress.rss, lead.gain)
+    progress.gain_cap = min(1.01 * progress.rss, 10.0 * lead.gain)
+    progress.next_slot += 2
+    progress.cursor, lead.gain, lead.runner_up = 0, 0.0, 0.0
+    if 1.0 - progress.rss / rules.null_rss >= 1.0 - rules.thresh:
+        progress.termcond = GOOD_FIT
+    elif progress.next_slot >= rules.nk - 1:
+        progress.termcond = FULL
+
+
+@lean_step(inline="always")
+def _add_terms(x: Predictors, model: Model, search: Search, n_added: int) -> None:
+    """Fill the step's two slots from the lead; the second is dead if one term is added."""
+    progress, lead = search.progress[0], search.lead[0]
     parent = search.slots[lead.slot]
     alone = lead.slot == 0 and (progress.n_terms == 1 or lead.predictor == progress.sole_predictor)
     progress.sole_predictor = lead.predictor if alone else -1
@@ -146,15 +162,6 @@ def _take_step(x: Predictors, model: Model, search: Search) -> None:
             entry = search.slots[progress.queue_length]
             entry.gain, entry.stamp = math.inf, progress.next_slot
             progress.queue_length += 1
-    reorder_queue(search)
-    progress.rss = rss_after(progress.rss, lead.gain)
-    progress.gain_cap = min(1.01 * progress.rss, 10.0 * lead.gain)
-    progress.next_slot += 2
-    progress.cursor, lead.gain, lead.runner_up = 0, 0.0, 0.0
-    if 1.0 - progress.rss / rules.null_rss >= 1.0 - rules.thresh:
-        progress.termcond = GOOD_FIT
-    elif progress.next_slot >= rules.nk - 1:
-        progress.termcond = FULL
 
 
 @lean_step
@@ -163,7 +170,7 @@ def _record_step(history: Records, lead: Record) -> None:
     taken = history[0, -1]
     same_pair = (taken.slot == lead.slot) & (taken.predictor == lead.predictor)
     same_knot = (taken.is_linear == lead.is_linear) & (taken.cut == lead.cut)
-    if taken.is_known and not same_pair & same_knot:
+    if taken.is_known and not (same_pair and same_knot):
         for step in range(1, len(history)):
             for index in range(history.shape[1]):
                 history[step, index].is_known = False
@@ -177,8 +184,7 @@ def _write_term(
 ) -> None:
     for j in range(len(x.columns)):
         model.dirs[term, j], model.cuts[term, j] = model.dirs[parent, j], model.cuts[parent, j]
-    direction = LINEAR if lead.is_linear else sign
-    cut = lead.cut
+    direction, cut = LINEAR if lead.is_linear else sign, lead.cut
     model.dirs[term, lead.predictor], model.cuts[term, lead.predictor] = direction, cut
     values, inherited, column = model.basis[term], model.basis[parent], x.columns[lead.predictor]
     for i in range(values.size):

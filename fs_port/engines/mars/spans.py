@@ -15,6 +15,13 @@ class Spans(NamedTuple):
     end: int  # the lowest sorted position that may be a knot
 
 
+def closest_knots(p: int, n: int, minspan: int) -> int:
+    """A spacing at which ``n`` rows would hold at least as many knots as any parent has."""
+    if minspan != 0:
+        return minspan if minspan > 0 else max(1, n // (1 - minspan))
+    return max(1, int(math.log(p * n) / 1.75))
+
+
 @lean_step
 def parent_spans(shape: tuple[int, int], rules: Record, parent: Record) -> Spans:
     """The spans under a parent. The constants are rounded as earth rounds them."""
