@@ -62,7 +62,8 @@ def read_target(estimator: Any, y: Any, n_rows: int) -> pd.Series:
     target = as_series(vector, "y")
     if len(target) != n_rows:
         raise ValueError(f"'X' has {n_rows:,} rows but 'y' has {len(target):,}. Give one per row.")
-    return target.infer_objects().reset_index(drop=True)
+    with naming("y"):
+        return target.infer_objects().reset_index(drop=True)
 
 
 def refuse_absent_target(estimator: Any, y: Any) -> None:

@@ -133,7 +133,7 @@ class EarthModel(EarthFields):
         """
         names = self._responses.names
         wanted = names[0] if response is None and len(names) == 1 else response
-        if not isinstance(wanted, Hashable) or wanted not in names:
+        if not pd.api.types.is_hashable(wanted) or wanted not in set(names):
             raise ValueError(f"'response' must be one of {listed(names)}, not {quoted(response)}.")
         api, basis = require_extra("statsmodels.api", "stats"), self.basis()
         r = names.index(wanted)

@@ -167,7 +167,7 @@ def _frame_of_array(array: Any, argument: str, prefix: str) -> pd.DataFrame:
             f"'{argument}' must be a plain array with rows and columns, but its shape is "
             f"{array.shape} and its dtype {array.dtype}. For one column, use .reshape(-1, 1)."
         )
-    if array.dtype.kind in "ST":
+    if array.dtype.kind in "STU":
         array = array.astype(object)
     elif not array.dtype.isnative:
         array = array.astype(array.dtype.newbyteorder("="))

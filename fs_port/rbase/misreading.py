@@ -79,11 +79,11 @@ def _doubt_about_numbers(column: Column) -> str:
     levels = column.levels
     numbers = [text for text in levels if _PLAIN_NUMBER.fullmatch(text.strip())]
     gaps = [text for text in levels if _NO_VALUE.fullmatch(text.strip())]
-    others = set(levels).difference(numbers, gaps)
+    others = list(set(levels).difference(numbers, gaps))
     if len(numbers) < 2 or len(others) > 1:
         return ""
     if others:
-        only_on_top = np.flatnonzero(column.values == levels.index(*others)).tolist() == [0]
+        only_on_top = np.flatnonzero(column.values == levels.index(others[0])).tolist() == [0]
         return f"has numbers under {listed(others)}, {SKIP_TITLE}" if only_on_top else ""
     signs = gaps or [text for text in numbers if "," in text]
     return (

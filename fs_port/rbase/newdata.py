@@ -57,10 +57,7 @@ def conform(new: Column, fitted: Column, argument: str = "newdata") -> Column:
             f"Column {quoted(new.label)} of '{argument}' holds {new.kind.value}, but the fit had "
             f"{fitted.kind.value} there. Convert it."
         )
-    if (
-        fitted.kind is Kind.LOGICAL
-        and (new.values * (new.values - 1) ** 2 != 0)[~np.isnan(new.values)].any()
-    ):
+    if fitted.kind is Kind.LOGICAL and not np.isin(np.nan_to_num(new.values), (0, 1)).all():
         raise ValueError(
             f"Column {quoted(new.label)} of '{argument}' held booleans in the fit. "
             "Give it True and False, or 1 and 0."

@@ -162,7 +162,7 @@ class ClusterProFit:
             if takes_ranks and isinstance(item, Integral):
                 rank = count(argument, item, 0)
                 positions += ranked[rank : rank + 1]
-            elif isinstance(item, Hashable) and item in self.x:
+            elif pd.api.types.is_hashable(item) and item in self.x:
                 positions.append(labels.index(item))
             else:
                 raise ValueError(
