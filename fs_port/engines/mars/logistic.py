@@ -7,12 +7,12 @@ import numpy as np
 
 from ...rbase.arrays import Bools, Floats, Ints
 from ...rbase.compiled import lean_kernel, lean_step
-from .least_squares import solve
-from .vectors import multiply, subtract_multiple
+from .vectors import dot, multiply, orthonormalise, subtract_multiple
 
 _EPSILON = 2.0**-52
 _CLAMP = 30.0  # beyond this linear predictor R holds the odds at epsilon or its inverse
 _CONVERGED = 1e-8
+_ALIASED = 1e-11  # a term with no larger share of new length
 _PRODUCTS_BETWEEN_PAUSES = 200_000_000  # back to Python now and then, so that Ctrl-C is noticed
 
 
@@ -24,21 +24,19 @@ class Logistic(NamedTuple):
     saturated: Bools  # some fitted probability is numerically 0 or 1
     iterations: Ints
     deviance: Floats
-    coordinates: Floats  # the transposed R factor of the last weighted step, target included
+    coordinates: Floats  # the transposed R factor of the last weighted step
 
     @property
     def aliased(self) -> Bools:
         """Terms that depend on earlier ones: R's missing coefficients."""
-        aliased: Bools = self.coordinates.diagonal(axis1=1, axis2=2)[:, :-1] == 0.0
+        aliased: Bools = self.coordinates.diagonal(axis1=1, axis2=2) == 0.0
         return aliased
 
     def standard_errors(self) -> Floats:
         """As R's ``summary.glm`` gives them; NaN for aliased terms."""
         errors = np.full(self.coefficients.shape, np.nan)
         for row, factor, kept in zip(errors, self.coordinates, ~self.aliased, strict=True):
-            row[kept] = np.linalg.norm(
-                np.linalg.inv(factor[:-1, :-1][np.ix_(kept, kept)].T), axis=1
-            )
+            row[kept] = np.linalg.norm(np.linalg.inv(factor[np.ix_(kept, kept)].T), axis=1)
         return errors
 
 
@@ -51,7 +49,7 @@ def logistic_refit(basis: Floats, responses: Floats, max_iterations: int = 100) 
         np.zeros(r, np.bool_),
         np.zeros(r, np.int64),
         np.zeros(r),
-        np.zeros((r, k + 1, k + 1)),
+        np.zeros((r, k, k)),
     )
     work = np.empty((k + 3, n))
     while not _iterate(basis, responses, max_iterations, fits, work):
@@ -91,7 +89,7 @@ def _fill_probabilities(coefficients: Floats, basis: Floats, result: Floats) -> 
 
 @lean_step
 def _linearise(y: Floats, link: Floats, work: Floats) -> tuple[float, bool]:
-    """Turn ``link`` into the weighted working residual, and ``work[0]`` into the root weights.
+    """Turn ``link`` into the weighted working response, and ``work[0]`` into the root weights.
 
     Returns the deviance and whether the fit is saturated. The loop without calls vectorises.
     """
@@ -104,7 +102,7 @@ def _linearise(y: Floats, link: Floats, work: Floats) -> tuple[float, bool]:
         mean = odds / (1.0 + odds)
         slope = _EPSILON if abs(link[i]) > _CLAMP else odds / ((1.0 + odds) * (1.0 + odds))
         root_weights[i] = math.sqrt(slope * slope / (mean * (1.0 - mean)))
-        link[i] = (y[i] - mean) / slope * root_weights[i]
+        link[i] = (link[i] + (y[i] - mean) / slope) * root_weights[i]
         saturated |= (mean < 10.0 * _EPSILON) | (mean > 1.0 - 10.0 * _EPSILON)
         likelihoods[i] = abs(1.0 - y[i] - mean)
     log_likelihood, likelihood = 0.0, 1.0
@@ -115,13 +113,33 @@ def _linearise(y: Floats, link: Floats, work: Floats) -> tuple[float, bool]:
     return -2.0 * (log_likelihood + math.log(likelihood)), saturated
 
 
+@lean_step
+def _weighted_step(basis: Floats, work: Floats, coordinates: Floats, coefficients: Floats) -> None:
+    """Weighted least squares by QR: the faster normal equations stray from R on separable data.
+
+    After a row per term, ``work`` holds the working response and the root weights.
+    """
+    k = len(basis)
+    target, root_weights = work[k], work[k + 1]
+    for j in range(k):
+        for i in range(target.size):
+            work[j, i] = basis[j, i] * root_weights[i]
+        orthonormalise(work, j, coordinates[j], _ALIASED)
+        coefficients[j] = dot(work[j], target)
+        subtract_multiple(target, coefficients[j], work[j])
+    for j in range(k - 1, -1, -1):
+        coefficients[j] = coefficients[j] / coordinates[j, j] if coordinates[j, j] > 0.0 else 0.0
+        for earlier in range(j):
+            coefficients[earlier] -= coefficients[j] * coordinates[j, earlier]
+
+
 @lean_kernel
 def _iterate(
     basis: Floats, responses: Floats, max_iterations: int, fits: Logistic, work: Floats
 ) -> bool:
     """Carry on with the unfinished fits for a while. True once all have ended."""
     k = len(basis)
-    weighted, link, root_weights = work[: k + 1], work[k], work[k + 1]
+    link = work[k]
     steps_left = 1 + _PRODUCTS_BETWEEN_PAUSES // (basis.size * (k + 30))
     for r in range(len(responses)):
         y = responses[r]
@@ -129,15 +147,10 @@ def _iterate(
             for i in range(y.size):
                 link[i] = math.log(3.0) if y[i] > 0.5 else -math.log(3.0)
             fits.deviance[r] = _linearise(y, link, work[k + 1 :])[0]
-            for i in range(y.size):  # the coefficients, all 0, explain none of that start
-                link[i] += math.copysign(math.log(3.0), link[i]) * root_weights[i]
         while fits.iterations[r] < max_iterations and not fits.converged[r]:
             if steps_left == 0:
                 return False
-            for j in range(k):
-                for i in range(y.size):
-                    weighted[j, i] = basis[j, i] * root_weights[i]
-            solve(weighted, fits.coordinates[r], fits.coefficients[r])
+            _weighted_step(basis, work, fits.coordinates[r], fits.coefficients[r])
             _combine(fits.coefficients[r], basis, link)
             deviance, fits.saturated[r] = _linearise(y, link, work[k + 1 :])
             fits.converged[r] = abs(deviance - fits.deviance[r]) / (deviance + 0.1) < _CONVERGED

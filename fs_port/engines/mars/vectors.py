@@ -5,14 +5,13 @@ import math
 from ...rbase.arrays import Floats
 from ...rbase.compiled import lean_step
 
-#: For sums that may be taken in any order.
-bulk_step = lean_step(fastmath={"reassoc", "contract"})
+_bulk_step = lean_step(fastmath={"reassoc", "contract"})
 
 # Below this share of its sum of squares, a vector has lost enough digits to need a second pass.
 _MOSTLY_CANCELLED = 1e-3
 
 
-@bulk_step
+@_bulk_step
 def dot(a: Floats, b: Floats) -> float:
     """The inner product, summed in any order."""
     total = 0.0
@@ -21,7 +20,7 @@ def dot(a: Floats, b: Floats) -> float:
     return total
 
 
-@bulk_step
+@_bulk_step
 def subtract_multiple(target: Floats, factor: float, source: Floats) -> None:
     """``target -= factor * source``."""
     for i in range(target.size):
