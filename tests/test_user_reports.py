@@ -124,3 +124,10 @@ def test_factors_and_booleans_pass_through_a_pipeline(hold):
     pipeline = make_pipeline(selector, fs.estimators.MarsRegressor()).fit(x, y)
     assert {"g", "flag"} <= set(selector.transform(x).columns)
     assert pipeline.score(x, y) > 0.99
+
+
+def test_importances_stay_defined_where_an_unpruned_models_gcv_is_infinite():
+    model = fs.estimators.MarsRegressor(pmethod="none", penalty=1000, nk=3)
+    model.fit(WAVES, abs(WAVES["u"]) + NOISE)
+    assert model.model_.gcv == np.inf
+    assert model.feature_importances_.tolist() == [1, 0, 0]

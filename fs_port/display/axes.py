@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..rbase.arguments import count, within_limit
+from ..rbase.arguments import count, refuse_vast_range, within_limit
 from ..rbase.conditions import quoted, require_extra
 
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ def open_panels(ax: Any, n_panels: int, width: float, height: float) -> list[Axe
         for spare in grid[n_panels:]:
             spare.remove()
         return grid[:n_panels]
+    refuse_vast_range("ax", ax)
     given = np.array(ax, object).ravel().tolist()
     if not all(map(_is_axes, given)):
         raise TypeError(f"'ax' must be matplotlib Axes, one for each panel, not {quoted(ax)}.")

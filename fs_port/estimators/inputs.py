@@ -21,7 +21,7 @@ def naming(argument: str) -> Iterator[None]:
     try:
         with np.errstate(all="ignore"):  # they cast before they check
             yield
-    except (TypeError, ValueError, ArithmeticError) as error:
+    except (TypeError, ValueError, ArithmeticError, NotImplementedError) as error:
         kind = TypeError if isinstance(error, TypeError) else ValueError
         raise kind(f"'{argument}' cannot be used as it is. {error}") from error
 

@@ -50,7 +50,10 @@ class _Mars(BaseEstimator):  # type: ignore[misc]
         self.model_ = earth(features, response, glm=glm, **self.get_params())
         design = Design.of(read_table(features))
         self._is_numeric = all(column.kind.is_numeric for column in design.schema)
-        _, scores = select_predictors(design, self.model_.importance())
+        found = self.model_.importance()
+        if not np.isfinite(found.gcv).all():  # unpruned, with more parameters than rows
+            found = found._replace(gcv=found.rss)
+        _, scores = select_predictors(design, found)
         gains = np.zeros(features.shape[1]) if scores is None else np.maximum(scores.to_numpy(), 0)
         self.feature_importances_ = gains / (gains.sum() or 1)
         return self
@@ -62,7 +65,8 @@ class _Mars(BaseEstimator):  # type: ignore[misc]
             values = features.to_numpy(np.float64, na_value=np.nan)
             if np.isfinite(values).all():  # Nothing to code or refuse, column by column.
                 return np.asarray(self.model_.predict_columns(values.T, "response"))
-        gaps = features.isna().to_numpy().any(axis=0)
+        with naming("X"):
+            gaps = features.isna().to_numpy().any(axis=0)
         if gaps.any():
             raise ValueError(
                 f"'X' has missing values in {listed(features.columns[gaps])}. Drop those rows, or "
@@ -161,7 +165,9 @@ class MarsClassifier(ClassifierMixin, _Mars):  # type: ignore[misc]
         """Fit classes labelled by text, whole numbers or booleans."""
         features = read_features(self, X, reset=True, ensure_min_samples=2)
         target = read_target(self, y, len(features))
-        if target.isna().any():
+        with naming("y"):
+            has_gaps = target.isna().any()
+        if has_gaps:
             raise ValueError("Input y contains NaN or other missing values. Drop those rows.")
         labels = np.asarray(target)
         with naming("y"):

@@ -65,8 +65,12 @@ def _set_mismatch(ours: Sequence[Any], theirs: Sequence[Any]) -> str:
         return "number of sets: " + _versus(len(ours), len(theirs))
     for i, pair in enumerate(zip(ours, theirs, strict=True)):
         if not np.array_equal(*pair):
-            return f"set {i}, " + _text_mismatch(*(np.asarray(s, int).tolist() for s in pair))
+            return f"set {i}, " + _text_mismatch(*map(_whole_numbers, pair))
     return ""
+
+
+def _whole_numbers(values: Any) -> list[float]:
+    return [int(v) if v.is_integer() else v for v in np.asarray(values, float).tolist()]
 
 
 def _label_mismatch(ours: Any, theirs: Any) -> str:

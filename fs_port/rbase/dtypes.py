@@ -86,13 +86,18 @@ def _read_series(label: Hashable, kind: Kind, series: pd.Series) -> Column:
         ) from error
 
 
-def _kind_of_objects(label: Hashable, series: pd.Series) -> Kind:
+def without_gaps(label: Hashable, series: pd.Series) -> pd.Series:
+    """The values that are not missing."""
     try:
-        present = series[series.notna()]
+        return series.dropna()
     except ArithmeticError:
         raise ValueError(
             f"Column {quoted(label)} has a signalling NaN. Convert it to floats."
         ) from None
+
+
+def _kind_of_objects(label: Hashable, series: pd.Series) -> Kind:
+    present = without_gaps(label, series)
     kind = _BY_CONTENT.get(pd.api.types.infer_dtype(present.to_numpy()))
     if kind is not None:
         return kind

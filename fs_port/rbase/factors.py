@@ -9,7 +9,7 @@ import pandas as pd
 
 from .arguments import flag
 from .conditions import listed
-from .dtypes import read_values
+from .dtypes import read_values, refuse_undecoded, without_gaps
 from .frames import as_series
 from .names import level_label
 from .table import SECONDS_PER_DAY, Column, Kind
@@ -103,8 +103,10 @@ def _label(value: float, kind: Kind) -> str:
 
 
 def _level_labels(levels: Any, present: tuple[str, ...]) -> list[str]:
-    given = as_series([levels] if isinstance(levels, str) else levels, "levels").dropna()
-    labels = pd.Index(respell_numbers(tuple(map(level_label, given)), present))
+    given = as_series([levels] if isinstance(levels, str) else levels, "levels")
+    spelled = tuple(map(level_label, without_gaps("levels", given)))
+    refuse_undecoded(spelled, "'levels'")
+    labels = pd.Index(respell_numbers(spelled, present))
     if labels.has_duplicates:
         raise ValueError(f"'levels' repeats {listed(labels[labels.duplicated()])}. List each once.")
     return list(labels)
