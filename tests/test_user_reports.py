@@ -127,7 +127,7 @@ def test_factors_and_booleans_pass_through_a_pipeline(hold):
 
 
 def test_importances_stay_defined_where_an_unpruned_models_gcv_is_infinite():
-    model = fs.estimators.MarsRegressor(pmethod="none", penalty=1000, nk=3)
+    model = fs.estimators.MarsRegressor(pmethod="none", penalty=1000, nk=3, thresh=0)
     model.fit(WAVES, abs(WAVES["u"]) + NOISE)
     assert model.model_.gcv == np.inf
     assert model.feature_importances_.tolist() == [1, 0, 0]
