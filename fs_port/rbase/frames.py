@@ -52,7 +52,7 @@ class PandasSource(Source):
         return self.frame._get_column_array(position)
 
     def take(self, rows: Ints | None, positions: Sequence[int]) -> pd.DataFrame:
-        chosen = self.frame.take(positions, axis=1)
+        chosen = _in_native_byte_order(self.frame).take(positions, axis=1)
         return chosen if rows is None else chosen.take(rows)
 
 
@@ -144,6 +144,20 @@ def read_vector(x: Any, argument: str) -> Column:
     """Convert one column on its own. Without a name of its own it is called ``argument``."""
     series = as_series(x, argument)
     return read_values(argument if series.name is None else series.name, series)
+
+
+def _in_native_byte_order(frame: pd.DataFrame) -> pd.DataFrame:
+    """pandas holds the big-endian columns of a FITS file, but cannot take from them."""
+    dtypes = frame.dtypes.tolist()
+    swapped = {dtype for dtype in set(dtypes) if not getattr(dtype, "isnative", True)}
+    if not swapped:
+        return frame
+    native = frame.copy(deep=False)
+    for position, dtype in enumerate(dtypes):
+        if dtype in swapped:
+            values = frame.iloc[:, position].to_numpy()
+            native.isetitem(position, values.astype(dtype.newbyteorder("=")))
+    return native
 
 
 def _refuse_split_at_decimal_commas(frame: pd.DataFrame, argument: str) -> None:

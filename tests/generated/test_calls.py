@@ -22,7 +22,7 @@ def test_no_call_ends_in_an_unclear_error_a_side_effect_a_crash_or_a_hang():
     "seed",
     [
         *(2008, 2277, 2365, 3448, 3819, 4484, 6874, 8090, 8272, 8897, 9443),
-        *(12128, 13538, 14260, 15413, 16704, 17109, 21061, 21359),
+        *(12128, 13538, 14260, 15413, 16704, 17109, 21061, 21359, 107024),
     ],
 )
 def test_scenarios_that_once_found_a_fault(seed):

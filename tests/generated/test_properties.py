@@ -45,6 +45,7 @@ HOLDERS = {
     "Arrow-backed": lambda frame: frame.convert_dtypes(dtype_backend="pyarrow"),
     "narrow": recast(a="float32", b="int8", c="float16", target="Float32", day="datetime64[s]"),
     "objects": lambda frame: frame.astype(object),
+    "big-endian": recast(a=">f8", b=">i4"),
     "string": recast(text="string[python]", b=float),
     "sparse": recast(a=pd.SparseDtype(float, 0), b=pd.SparseDtype(int, 0)),
     "categorical": with_text_as_factor,
