@@ -5,6 +5,8 @@ Each repair takes a call and returns one that means the same.
 
 from dataclasses import replace
 
+import pandas as pd
+
 import fs_port as fs
 from fs_port.parity.port_side import run_port
 from parity_tests.oracles import caret_filters
@@ -29,6 +31,11 @@ def as_doubles(call):
 
 def with_every_row(call):
     return replace(call, data=call.data.reindex(call.data.columns, fill_value=0.0))
+
+
+def with_new_rows_repeated(call):
+    """R names a one-level factor after its first 20 values, so it cannot predict fewer rows."""
+    return replace(call, newdata=None if call.newdata is None else pd.concat([call.newdata] * 20))
 
 
 def text_as_factors(call):
@@ -57,6 +64,7 @@ def filtered_beforehand(call):
 # By the accident's name in a report. Renaming is tried on every difference.
 REPAIRS = {
     "integer overflow": as_doubles,
+    "one-level factor": with_new_rows_repeated,
     "mislabelled rows": with_every_row,
     "text value only in the test rows": text_as_factors,
     "seven digits": filtered_beforehand,

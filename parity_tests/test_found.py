@@ -17,13 +17,14 @@ TENTHS = pd.DataFrame(
     list("abcd"),
     list("abcd"),
 )
+ONE_LEVEL = WAVES.assign(g=["u", "v"] * 20, h="only")
 QUICK = {"target": "out", "degree": 1, "nprune": 5, "number": 3, "repeats": 1, "seed": 1}
 BINOMIAL = {"family": "binomial", "nfolds": 4}
 
 # Each call with the outcome that it must have, whichever oracle answers.
 FOUND = {
     "rfsrc adds its trees from the last to the first": (
-        Call("uvarpro", WAVES + [1e9, 0, 0], {"ntree": 7, "nodesize": 4}, set_seed=1),
+        Call("uvarpro", WAVES.add([1e9, 0, 0]), {"ntree": 7, "nodesize": 4}, set_seed=1),
         {"equal"},
     ),
     "nfolds is not looked at beside foldid": (
@@ -41,6 +42,10 @@ FOUND = {
             QUICK | {"train_ratio": 0.5, "seed": 4},
         ),
         {"repaired"},
+    ),
+    "a few new rows beside a one-level factor": (
+        Call("uvarpro", ONE_LEVEL, {"ntree": 5, "nodesize": 4}, newdata=ONE_LEVEL[:5], set_seed=1),
+        {"repaired", "equal"},
     ),
     "rounding shares a slope between a column and its multiple": (
         Call("cv_glmnet", WAVES.assign(d=3 * WAVES["a"]), BINOMIAL, y=SIDES, set_seed=1),

@@ -106,6 +106,8 @@ def _gist(function, fields):
             gist[spec.name] = "refused"
         elif spec.name == "selected" and value:
             gist[spec.name] = fields["scores"].index.get_indexer_for(value).tolist()
+        elif spec.name == "new_predictions" and value is not None:
+            gist[spec.name] = pd.DataFrame(value).drop_duplicates().to_numpy().tolist()
         elif value is not None and not isinstance(value, list):
             numbers = np.ravel(np.asarray(value, float))
             gist[spec.name] = repr((np.sort(numbers) if spec.ranked_by else numbers).tolist())

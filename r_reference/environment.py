@@ -43,7 +43,9 @@ def variables_for(executable: str | Path) -> dict[str, str]:
             f"There is no R at {str(executable)!r}. Set FS_PORT_R to an R executable, "
             "or unset it to have the pinned R installed."
         )
-    asked = subprocess.run([found, "RHOME"], capture_output=True, text=True, check=True)
+    # R would put a warning before its answer if R_HOME named another R.
+    others = {name: value for name, value in os.environ.items() if name != "R_HOME"}
+    asked = subprocess.run([found, "RHOME"], env=others, capture_output=True, text=True, check=True)
     return {
         "R_HOME": asked.stdout.strip(),
         "PATH": os.pathsep.join([str(Path(found).parent), os.environ["PATH"]]),
