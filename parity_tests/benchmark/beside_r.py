@@ -62,7 +62,7 @@ def _earth_row(data, degree, agreement):
         terms = max(20, 2 * x.shape[1]) + 1
         rival = Earth(max_terms=terms, max_degree=degree, use_fast=True, fast_K=20, fast_h=1)
         with warnings.catch_warnings(action="ignore"):
-            peer = beside(time_python(lambda: rival.fit(x.to_numpy(), y.to_numpy()))[0], ours)
+            peer = beside(time_python(lambda: rival.fit(np.array(x), np.array(y)))[0], ours)
     same = agreement(model.coefficients, fit, TOLERANCES["earth_fit"])
     row(shape(x), degree, duration(ours), beside(theirs, ours), peer, same)
 
