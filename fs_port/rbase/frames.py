@@ -149,7 +149,7 @@ def read_vector(x: Any, argument: str) -> Column:
 def _in_native_byte_order(frame: pd.DataFrame) -> pd.DataFrame:
     """pandas holds the big-endian columns of a FITS file, but cannot take from them."""
     dtypes = frame.dtypes.tolist()
-    swapped = {dtype for dtype in set(dtypes) if not getattr(dtype, "isnative", True)}
+    swapped = {dtype for dtype in set(dtypes) if isinstance(dtype, np.dtype) and not dtype.isnative}
     if not swapped:
         return frame
     native = frame.copy(deep=False)
