@@ -18,6 +18,7 @@ TABLES = {
         beside_r.mars,
         beside_r.earth,
         beside_r.uvarpro,
+        beside_r.forest,
         beside_r.lasso,
         filters.unsupervised,
         processes.startup,

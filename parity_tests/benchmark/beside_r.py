@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 
 import fs_port as fs
+from fs_port.engines.forest.grow import grow_forest
 from fs_port.parity import TOLERANCES
 
 from . import inputs
@@ -39,7 +40,7 @@ def _mars_row(name, data, target, agreement):
 
 
 def earth(options, agreement):
-    heading("earth", "Size", "Degree", "fs_port", "R", "py-earth2", "Same answer")
+    heading("earth", "Data", "Size", "Degree", "fs_port", "R", "py-earth2", "Same answer")
     for n, p, degree in [
         (2000, 10, 1),
         (2000, 20, 2),
@@ -47,33 +48,37 @@ def earth(options, agreement):
         (6400, 20, 3),
         (20_000, 50, 2),
     ]:
-        _earth_row(inputs.friedman(n, p, options.draw), degree, agreement)
+        _earth_row("Simulated", inputs.friedman(n, p, options.draw), degree, agreement)
+    with_factors = inputs.friedman(3000, 10, options.draw, factors=True)
+    for degree in (1, 2):
+        _earth_row("Simulated, factors", with_factors, degree, agreement)
 
 
-def _earth_row(data, degree, agreement):
+def _earth_row(name, data, degree, agreement):
     from pyearth import Earth
 
     x, y = data.drop(columns="y"), data["y"]
     ours, model = time_python(lambda: fs.earth(x, y, degree=degree))
     call = f"earth(x, d$y, degree = {degree})"
-    theirs, fit = time_r(start_r(), data, call, "o$coefficients", "x <- as.matrix(d[-ncol(d)])")
+    theirs, fit = time_r(start_r(), data, call, "o$coefficients", "x <- d[-ncol(d)]")
     peer = "not run"
-    if x.size <= 50_000:  # it needs minutes beyond that
+    if x.size <= 50_000 and (x.dtypes == "float64").all():  # it is slow, and takes only numbers
         terms = max(20, 2 * x.shape[1]) + 1
         rival = Earth(max_terms=terms, max_degree=degree, use_fast=True, fast_K=20, fast_h=1)
         with warnings.catch_warnings(action="ignore"):
             peer = beside(time_python(lambda: rival.fit(np.array(x), np.array(y)))[0], ours)
     same = agreement(model.coefficients, fit, TOLERANCES["earth_fit"])
-    row(shape(x), degree, duration(ours), beside(theirs, ours), peer, same)
+    row(name, shape(x), degree, duration(ours), beside(theirs, ours), peer, same)
 
 
 def _forest_inputs(draw):
+    """Each with its number of trees: fewer where R needs minutes for the default 200."""
     return [
-        ("Boston", fs.datasets.boston_housing()),
-        ("Boston, factors", inputs.boston_with_factors()),
-        ("Simulated", inputs.correlated(2000, 22, draw)),
-        ("Simulated, wide", inputs.correlated(200, 300, draw)),
-        ("Simulated", inputs.correlated(20_000, 50, draw)),
+        ("Boston", fs.datasets.boston_housing(), 200),
+        ("Boston, factors", inputs.boston_with_factors(), 200),
+        ("Simulated", inputs.correlated(2000, 22, draw), 200),
+        ("Simulated, 10 trees", inputs.correlated(200, 300, draw), 10),
+        ("Simulated, 40 trees", inputs.correlated(20_000, 50, draw), 40),
     ]
 
 
@@ -83,19 +88,48 @@ def uvarpro(options, agreement):
             f"uvarpro with importance, beside varPro {r.version('varPro')}",
             *("Data", "Size", "Method", "fs_port", "R", "Same answer"),
         )
-        for name, data in _forest_inputs(options.draw):
+        for name, data, ntree in _forest_inputs(options.draw):
             for method in ("auto", "unsupv", "rnd"):
-                _uvarpro_row(r, name, data, method, agreement)
+                _uvarpro_row(r, name, data, method, ntree, agreement)
 
 
-def _uvarpro_row(r, name, data, method, agreement):
-    arguments = {"method": method, "seed": 1, "varpro_version": r.version("varPro")}
+def _uvarpro_row(r, name, data, method, ntree, agreement):
+    arguments = {"method": method, "ntree": ntree, "seed": 1, "varpro_version": r.version("varPro")}
     ours, table = time_python(lambda: fs.importance(fs.uvarpro(data, **arguments), sort=False))
     serial = ", papply = lapply" if r.version("varPro") == "0.0.75" else ""
-    call = f'importance(uvarpro(d, method = "{method}"{serial}), sort = FALSE{serial})'
+    call = f'importance(uvarpro(d, "{method}", {ntree}{serial}), sort = FALSE{serial})'
     theirs, z = time_r(r, data, call, "o$z")
     same = agreement(table["z"], z, TOLERANCES["importance"])
     row(name, shape(data), method, duration(ours), beside(theirs, ours), same)
+
+
+_RFSRC_CALLS = {
+    "auto": "rfsrc(get.mv.formula(names(y)), cbind(y, d), {options})",
+    "unsupv": "rfsrc(data = d, {options})",
+    "rnd": 'rfsrc(dummy ~ ., cbind(dummy = rnorm(nrow(d)), d), splitrule = "random", {options})',
+}
+
+
+def forest(options, _agreement):
+    heading("The forest alone", "Data", "Size", "Method", "fs_port", "rfsrc")
+    for name, data, ntree in _forest_inputs(options.draw):
+        for method in _RFSRC_CALLS:
+            _forest_row(name, fs.uvarpro(data, method, ntree, seed=1))
+
+
+def _forest_row(name, fit):
+    rf, x = fit.rf, fit.x.rename(columns=lambda label: f"x{label}")
+    weights, dummy = np.ones(x.shape[1]), fs.rng.rnorm(len(x))
+    ours, _ = time_python(
+        lambda: grow_forest(
+            rf.columns, rf.settings, rf.ntree, rf.seed, split_weights=weights, dummy=dummy
+        ),
+        0.3,
+    )
+    options = f'ntree = {rf.ntree}, nodesize = {rf.nodesize}, perf.type = "none"'
+    call = _RFSRC_CALLS[fit.method].format(options=options)
+    theirs, _ = time_r(start_r(), x, call, prepare='y <- setNames(d, paste0("y", names(d)))')
+    row(name, shape(x), fit.method, duration(ours), beside(theirs, ours))
 
 
 def lasso(options, agreement):

@@ -11,7 +11,7 @@ from fs_port.parity.session import RSession
 DRIVERS = Path(__file__).parents[2] / "r_reference" / "drivers"
 
 # A call is repeated until it has used this long, and its fastest run counts.
-PATIENCE = 2.0
+PATIENCE = 1.0
 
 _TIMED_IN_R = """function(data, patience) {{
   d <- data; {prepare}

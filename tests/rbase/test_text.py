@@ -21,7 +21,7 @@ from fs_port.rbase.names import make_names, make_unique, number_label
     ],
 )
 def test_text_sorts_in_dictionary_order(ordered):
-    assert sorted(ordered[::-1], key=sort_key) == ordered
+    assert sorted(set(ordered), key=sort_key) == ordered
 
 
 def test_names_are_repaired_as_in_r():
