@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from typing import Any
 
 import numpy as np
+
+from .numbers import format_column
 
 MAX_ROWS = 20
 
@@ -32,18 +35,19 @@ def preformatted(text: str) -> Html:
 def facts(entries: Mapping[str, object]) -> Html:
     """Names beside their values."""
     rows = (
-        _element("tr", _cell("th", name), _cell("td", _text(value)))
+        _element("tr", _cell("th", name), _cell("td", _texts([value])[0]))
         for name, value in entries.items()
     )
     return _element("table", *rows)
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]], most: int = MAX_ROWS) -> Html:
-    """The first ``most`` rows, and a count of the others. Numbers align right."""
+    """The first ``most`` rows, and a count of the others. A column's decimal points line up."""
     every = list(rows)
     first = every[0] if every else header
-    head = (_cell("th", name, like) for name, like in zip(header, first, strict=True))
-    body = (_element("tr", *(_cell("td", value, value) for value in row)) for row in every[:most])
+    head = (_cell("th", str(name), like) for name, like in zip(header, first, strict=True))
+    columns = (_cells(column) for column in zip(*every[:most], strict=True))
+    body = (_element("tr", *row) for row in zip(*columns, strict=True))
     shown = _element("table", _element("thead", _element("tr", *head)), _element("tbody", *body))
     return (
         Html(shown + paragraph(f"... and {len(every) - most:,} more"))
@@ -52,15 +56,19 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]], most: int 
     )
 
 
-def _cell(tag: str, value: object, like: object = "") -> Html:
+def _cells(column: Sequence[object]) -> list[Html]:
+    return [_cell("td", text, like) for text, like in zip(_texts(column), column, strict=True)]
+
+
+def _cell(tag: str, text: str, like: object = "") -> Html:
     side = "right" if isinstance(like, int | float | np.number) else "left"
-    return _element(tag, _text(value), style=f"text-align:{side}")
+    return _element(tag, text, style=f"text-align:{side}")
 
 
-def _text(value: object) -> str:
-    if isinstance(value, float | np.floating):
-        return "NA" if np.isnan(value) else f"{value:.4g}" if -1e3 < value < 1e3 else f"{value:.6g}"
-    return value if isinstance(value, Html) else str(value)
+def _texts(column: Sequence[Any]) -> list[str]:
+    if all(isinstance(value, float | np.floating) for value in column):
+        return format_column(column)
+    return [value if isinstance(value, Html) else str(value) for value in column]
 
 
 def _element(tag: str, *children: str, style: str = "") -> Html:

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..display import html
+from ..display.numbers import DIGITS, format_column
 
 if TYPE_CHECKING:
     from .result import fs_result
 
-SCORE_DIGITS = 4
 NAMES_SHOWN = 10
 
 
@@ -95,28 +95,15 @@ def _score_rows(result: fs_result, n: int) -> list[ScoreRow]:
 
 
 def format_scores(scores: Sequence[float]) -> list[str]:
-    """Round to four digits and use one notation, the narrower, as an R data frame prints."""
-    rounded = [_signif(score) for score in scores]
-    finite = [score for score in rounded if math.isfinite(score)]
-    parts = [f"{abs(score):.{SCORE_DIGITS - 1}e}".split("e") for score in finite]
-    # The digits that each score needs after its first, and its power of ten.
-    needs = [(len(digits[2:].rstrip("0")), int(power)) for digits, power in parts]
-    fixed = f".{max([0, *(digits - power for digits, power in needs)])}f"
-    scientific = f".{max([0, *(digits for digits, _ in needs)])}e"
-
-    def width(notation: str) -> int:
-        return max((len(format(score, notation)) for score in finite), default=0)
-
-    notation = min(fixed, scientific, key=width)
-    words = {"nan": "NA", "inf": "Inf", "-inf": "-Inf"}
-    return [words.get(str(score)) or format(score, notation) for score in rounded]
+    """Rounded to four digits, as featR prints them."""
+    return format_column([_signif(score) for score in scores])
 
 
 def _signif(score: float) -> float:
     """R's `signif`, which scales and then rounds halves to even: 0.12345 gives 0.1234."""
     if not 1e-300 < abs(score) < 1e300:
         return score + 0.0
-    return float(np.round(score, SCORE_DIGITS - 1 - math.floor(math.log10(abs(score)))))
+    return float(np.round(score, DIGITS - 1 - math.floor(math.log10(abs(score)))))
 
 
 def _right_aligned(rows: Sequence[Sequence[str]]) -> list[str]:
