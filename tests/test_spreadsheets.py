@@ -240,3 +240,17 @@ def test_new_rows_from_a_misread_file_are_explained():
     model = fs.earth(CLEAN[["price", "dose"]], CLEAN["y"])
     assert "sep=" in refusal(model.predict, from_pandas(CLEAN, sep=";"))
     assert "'price'" in refusal(model.predict, from_pandas(with_cell("price", "n.a.")))
+
+
+@pytest.mark.parametrize("name", ["fs_mars", "earth", "uvarpro", "cv_glmnet"])
+def test_row_numbers_read_as_a_column_are_pointed_out(name):
+    text = CLEAN.to_csv()
+    with pytest.warns(fs.FsPortWarning, match="'Unnamed: 0' .* row numbers.* index_col=0"):
+        EVERY[name](pd.read_csv(io.StringIO(text)))
+    for data in (
+        pd.read_csv(io.StringIO(text), index_col=0),
+        CLEAN.rename(columns={"price": "Unnamed: 0"}),
+    ):
+        with warnings.catch_warnings():
+            warnings.filterwarnings("error", ".*row numbers")
+            EVERY[name](data)

@@ -153,7 +153,7 @@ class TunedMars:
         if newdata is not None:
             table = self.encoder.read(newdata)
             columns, labels = self.encoder.design.matrix(table).T, table.row_labels
-        incomplete = np.isnan(columns).any(axis=0)
+        incomplete = np.asarray(np.isnan(columns).any(axis=0))
         fitted = self.fitted(np.where(incomplete, 0.0, columns) if incomplete.any() else columns)
         if not wants_probabilities:
             return self.as_predictions(fitted, labels, incomplete)

@@ -15,7 +15,7 @@ from ..rbase.conditions import inform, listed, quoted, warn
 from ..rbase.misreading import layout_hint
 from ..rbase.names import make_names
 from ..rbase.random import Stream
-from ..rbase.table import Column, Kind, Table
+from ..rbase.table import Column, Kind, Table, label_index
 from .mars_settings import MAX_CLASSES, Settings
 
 _SMALL_CLASS = 10
@@ -39,7 +39,7 @@ class Rows(NamedTuple):
 def target_position(table: Table, target: Hashable) -> int:
     """Where the target stands, after the checks that need no random draw."""
     screening.refuse_empty(table)
-    screening.screen_text(table)
+    screening.screen_misreading(table)
     _refuse_unusable_labels(table.labels)
     if len(table.columns) == 1:
         raise ValueError(
@@ -87,10 +87,9 @@ def choose_rows(table: Table, position: int, settings: Settings, stream: Stream)
 
 
 def _refuse_unusable_labels(labels: list[Hashable]) -> None:
+    screening.refuse_blank_labels(labels, label_index(labels))
     seen: set[Hashable] = set()
-    for position, label in enumerate(labels):
-        if label is None or str(label) == "" or (isinstance(label, float) and np.isnan(label)):
-            raise ValueError(f"The column at position {position} of 'data' has no name. Name it.")
+    for label in labels:
         if label in seen:
             raise ValueError(
                 f"'data' has more than one column {quoted(label)}. Rename or drop one."

@@ -44,7 +44,6 @@ def train(
         sample.problem,
         fit_mars(sample.problem, degree),
         nprune,
-        column_names=design.names,
         response_names=_response_names(rows),
         levels=list(response.levels) or None,
         glm=bool(response.levels),
@@ -118,7 +117,7 @@ def _warn_of_fits(trouble: Trouble, comparison: Comparison, names: list[Hashable
     warn_of_logistic_trouble(np.array([not trouble.not_converged]), np.array([trouble.saturated]))
     if trouble.failed_fits:
         warn(f"The model fit failed in {trouble.failed_fits:,} cases. {_WHY_FITS_FAIL}")
-    undefined = np.isnan(comparison.measures).any(axis=(0, 2))
+    undefined = np.asarray(np.isnan(comparison.measures).any(axis=(0, 2)))
     if undefined.any():
         missing = (name for name, gap in zip(comparison.names, undefined, strict=True) if gap)
         warn(f"There were missing values in resampled performance measures: {listed(missing)}.")

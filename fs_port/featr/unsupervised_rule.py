@@ -13,6 +13,7 @@ from ..rbase.arrays import Bools, Floats
 from ..rbase.blocks import NumericFrame, open_numeric
 from ..rbase.conditions import inform, listed, warn
 from ..rbase.named_list import NamedList
+from ..rbase.screening import refuse_blank_labels
 from .result import fs_result
 
 Direction: TypeAlias = Literal["above", "below"]
@@ -64,7 +65,7 @@ def apply_rule(data: Any, rule: Rule, left_alone: bool, verbose: bool = False) -
         )
     frame = open_numeric(data)
     index = frame.index()
-    _refuse_blank_labels(frame.labels, index)
+    refuse_blank_labels(frame.labels, index)
     if verbose:
         inform(f"Scoring {len(index):,} features by {rule.method}.")
     scores = _score(frame, rule)
@@ -74,12 +75,6 @@ def apply_rule(data: Any, rule: Rule, left_alone: bool, verbose: bool = False) -
         inform(f"Rule: {rule.action} features with a score {rule.symbol} {rule.threshold!r}.")
         inform(f"Kept {np.count_nonzero(mask):,} of {len(index):,} features.")
     return Outcome(frame, rule, pd.Series(scores, index), mask)
-
-
-def _refuse_blank_labels(labels: list[Any], index: pd.Index) -> None:
-    if index.hasnans or "" in labels:
-        position = np.argmax(index.isna() | index.isin([""]))
-        raise ValueError(f"The column at position {position} of 'data' has no name. Name it.")
 
 
 def _score(frame: NumericFrame, rule: Rule) -> Floats:

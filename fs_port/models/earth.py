@@ -106,7 +106,6 @@ def earth(
         problem,
         fit_mars(problem, degree, options),
         nprune,
-        column_names=design.names,
         response_names=responses.names,
         levels=responses.levels,
         pruned=pruned,

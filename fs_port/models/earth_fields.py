@@ -32,8 +32,8 @@ class EarthFields:
     _responses: Responses
     _center: Floats
     _scale: Floats
-    _encoder: Encoder | None
-    _row_labels: pd.Index | None
+    _encoder: Encoder
+    _row_labels: pd.Index
 
     @property
     def dirs(self) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from ..rbase.design import Design
 from ..rbase.frames import as_series, is_vector, read_table, read_vector
 from ..rbase.names import make_unique
 from ..rbase.newdata import align, refuse_unseen_levels
-from ..rbase.screening import refuse_empty, refuse_infinite, refuse_missing, screen_text
+from ..rbase.screening import refuse_empty, refuse_infinite, refuse_missing, screen_misreading
 from ..rbase.table import Column, Kind, Table, label_index
 
 MAX_ENCODED_COLUMNS = 20_000
@@ -30,7 +30,7 @@ _TOO_SMALL = "differ so little that the fit would underflow. Multiply them"
 
 
 class Encoder(NamedTuple):
-    """Turns raw rows into the design matrix. ``layouts`` name the columns of a plain array."""
+    """Reads raw rows for a design. ``layouts`` name the columns of a plain array."""
 
     design: Design
     layouts: Sequence[Sequence[Hashable]] = ()
@@ -47,9 +47,6 @@ class Encoder(NamedTuple):
         refuse_unseen_levels(table, schema)
         refuse_infinite(table)
         return table
-
-    def __call__(self, newdata: Any) -> Floats:
-        return self.design.matrix(self.read(newdata)).T
 
 
 class Responses(NamedTuple):
@@ -69,7 +66,7 @@ def read_complete(data: Any, argument: str) -> Table:
     else:
         table = read_table(data, argument, prefix=argument)
     refuse_empty(table, argument)
-    screen_text(table)
+    screen_misreading(table)
     refuse_missing(table)
     refuse_infinite(table)
     return table

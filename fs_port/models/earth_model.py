@@ -15,9 +15,7 @@ from ..engines.mars.terms import ABOVE, basis_matrix
 from ..rbase.arguments import choice, count, number
 from ..rbase.arrays import Bools, Floats
 from ..rbase.conditions import listed, quoted, require_extra, warn
-from ..rbase.design import Design
 from ..rbase.names import make_unique
-from ..rbase.table import Column, Kind, Table
 from . import earth_terms
 from .earth_fields import EarthFields
 from .earth_input import Encoder, Responses
@@ -180,12 +178,11 @@ class EarthModel(EarthFields):
     def _own_coefficients(self) -> Floats:
         return self._final_coefficients() / self._units()
 
-    def _basis_and_rows(self, newdata: Any) -> tuple[Floats, pd.Index | None]:
+    def _basis_and_rows(self, newdata: Any) -> tuple[Floats, pd.Index]:
         if newdata is None:
             return self._chosen_basis, self._row_labels
-        encoder = self._encoder or _numeric_encoder(self._column_names)
-        table = encoder.read(newdata)
-        return self._basis_of(encoder.design.matrix(table).T), table.row_labels
+        table = self._encoder.read(newdata)
+        return self._basis_of(self._encoder.design.matrix(table).T), table.row_labels
 
     def _basis_of(self, columns: Floats) -> Floats:
         dirs, cuts = self._fit.dirs[self._chosen], self._fit.cuts[self._chosen]
@@ -206,7 +203,8 @@ def build_model(
     fit: Fit,
     nprune: int | None,
     *,
-    column_names: Sequence[Hashable],
+    encoder: Encoder,
+    row_labels: pd.Index,
     response_names: Sequence[Hashable],
     levels: Sequence[Any] | None = None,
     pruned: bool = True,
@@ -214,14 +212,12 @@ def build_model(
     max_iterations: int = 100,
     center: Floats | None = None,
     scale: Floats | None = None,
-    encoder: Encoder | None = None,
-    row_labels: pd.Index | None = None,
 ) -> EarthModel:
     """Choose the terms of ``fit``, refit them if ``glm``, and name everything.
 
-    ``center`` and ``scale`` are what the problem's columns were standardised by. Without an
-    ``encoder``, new rows must hold the encoded columns themselves.
+    ``center`` and ``scale`` are what the problem's columns were standardised by.
     """
+    column_names = encoder.design.names
     if pruned:
         chosen = fit.selected(fit.best_size(nprune))
         coefficients = fit.coefficients(len(chosen))
@@ -266,8 +262,3 @@ def _describe_terms(
         units = (center.item(j), scale.item(j))
         terms[term] += (Factor(names[j], fit.dirs.item(term, j), cut, *units, spread, is_count),)
     return terms
-
-
-def _numeric_encoder(names: Sequence[Hashable]) -> Encoder:
-    columns = tuple(Column(name, Kind.DOUBLE, np.empty(0)) for name in names)
-    return Encoder(Design.of(Table(columns, pd.RangeIndex(0))))

@@ -15,7 +15,7 @@ from ..rbase.screening import (
     refuse_empty,
     refuse_infinite,
     refuse_missing,
-    screen_text,
+    screen_misreading,
 )
 from ..rbase.table import Column, Kind, Table
 
@@ -64,7 +64,7 @@ def predictor_matrix(table: Table, settings: Settings) -> Floats:
         MAX_COEFFICIENTS,
         "Lower 'nlambda' or filter the columns.",
     )
-    screen_text(table)
+    screen_misreading(table)
     others = [c.label for c in table.columns if not (c.kind.is_numeric or c.kind is Kind.LOGICAL)]
     if others:
         raise TypeError(

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from .conditions import listed
-from .table import Column
+from .table import Column, Kind
 
 _SAMPLED_LEVELS = 200
 _SHORTEST_WORD = 3  # case often means something in a shorter code, such as the genotype Aa
@@ -109,6 +109,13 @@ def _is_word(text: str) -> bool:
 def holds_whole_lines(label: Hashable, texts: Sequence[str]) -> bool:
     """Whether a frame's only column has a file's separator in its label and in each text."""
     return any(mark in str(label) and all(mark in text for text in texts) for mark in ";\t|")
+
+
+def holds_row_numbers(column: Column) -> bool:
+    """Whether pandas made this column of the row numbers that ``write.csv`` or ``to_csv`` wrote."""
+    is_unnamed = isinstance(column.label, str) and column.label == "Unnamed: 0"
+    values = column.values
+    return is_unnamed and column.kind is Kind.INTEGER and np.unique(values).size == values.size
 
 
 def layout_hint(labels: Sequence[Hashable]) -> str:

@@ -1,10 +1,19 @@
 """Refusals of data that no fit could use, or that was plainly misread from a file."""
 
+from collections.abc import Hashable
+
 import numpy as np
+import pandas as pd
 
 from .arrays import Ints
 from .conditions import listed, quoted, warn
-from .misreading import doubt_about_levels, holds_whole_lines, layout_hint, text_diagnosis
+from .misreading import (
+    doubt_about_levels,
+    holds_row_numbers,
+    holds_whole_lines,
+    layout_hint,
+    text_diagnosis,
+)
 from .table import Kind, Table
 
 MAX_UNCHECKED_TEXT_LEVELS = 20
@@ -17,6 +26,16 @@ def refuse_empty(table: Table, argument: str = "data") -> None:
     if not table.columns or not table.n_rows:
         lacking = "rows" if table.columns else "columns"
         raise ValueError(f"'{argument}' has no {lacking}. Check how it was read or filtered.")
+
+
+def refuse_blank_labels(labels: list[Hashable], index: pd.Index) -> None:
+    """Refuse a missing or empty label. ``index`` repeats them: each form is quick at one test."""
+    if index.hasnans or "" in labels:
+        position = np.argmax(index.isna() | index.isin([""]))
+        raise ValueError(
+            f"The column at position {position} of 'data' has no name. Name it, or drop it if it "
+            "holds a file's row names."
+        )
 
 
 def refuse_infinite(table: Table) -> None:
@@ -66,8 +85,17 @@ def _refuse_empty_columns(table: Table) -> None:
         )
 
 
-def screen_text(table: Table) -> None:
-    """Refuse text that would become a heap of dummies, and warn of levels that look mistaken."""
+def screen_misreading(table: Table) -> None:
+    """Refuse text that would become a heap of dummies, and warn of columns that look mistaken."""
+    _screen_text(table)
+    if holds_row_numbers(first := table.columns[0]):
+        warn(
+            f"Column {quoted(first.label)} looks like a file's row numbers, and counts as a "
+            "variable. To leave it out, read the file with index_col=0."
+        )
+
+
+def _screen_text(table: Table) -> None:
     texts = [column for column in table.columns if column.kind is Kind.TEXT]
     hint = layout_hint(table.labels) if texts else ""
     is_alone = len(table.columns) == 1

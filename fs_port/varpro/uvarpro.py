@@ -16,7 +16,7 @@ from ..rbase.arrays import Floats, Ints
 from ..rbase.conditions import warn
 from ..rbase.frames import read_table
 from ..rbase.random import Stream, drawing
-from ..rbase.screening import complete_rows, refuse_empty, screen_text
+from ..rbase.screening import complete_rows, refuse_empty, screen_misreading
 from ..rbase.sums import variance
 from ..rbase.table import Table
 from .encoding import Encoding, encoded_width, encoding_of
@@ -232,7 +232,7 @@ def grow(plan: Plan, stream: Stream) -> UVarProFit:
 def _complete_table(data: Any) -> tuple[Table, Ints, int]:
     table = read_table(data, prefix="X")
     refuse_empty(table)
-    screen_text(table)
+    screen_misreading(table)
     rows = complete_rows(table)
     n_dropped = table.n_rows - rows.size
     table = table.take(rows) if n_dropped else table

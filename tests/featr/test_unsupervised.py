@@ -288,7 +288,7 @@ def csv(text):
             "'big' has whole numbers out of range",
         ),
         (csv('price\n"1,5"\n"2,5"'), "'price' holds text.*decimal="),
-        (csv("Report,,\na,b,c\n1,2,3"), "title row"),
+        (csv("Report,,\na,b,c\n1,2,3"), "a title .* skiprows"),
         (csv("a;b\n1;2"), "separator"),
         (pl.DataFrame({"x": [1], "ok": [True]}), "'ok' holds booleans"),
         (pl.DataFrame({"x": [[1]]}), "'x' holds list"),

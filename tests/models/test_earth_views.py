@@ -5,7 +5,10 @@ import pytest
 import fs_port as fs
 from fs_port.engines.mars.fit import fit_mars
 from fs_port.engines.mars.problem import prepare
+from fs_port.models.earth_input import Encoder
 from fs_port.models.earth_model import build_model
+from fs_port.rbase.design import Design
+from fs_port.rbase.frames import read_table
 
 rng = np.random.default_rng(0)
 X = pd.DataFrame(
@@ -21,7 +24,8 @@ Y = abs(X.cold + 40) * (1 + X.flag) + abs(X.time - 1.7e9 - 20) + 9 * X.flag + rn
 def standardised_model(y, glm=False):
     center, scale = X.mean().to_numpy(), X.std().to_numpy()
     problem = prepare(((X - center) / scale).to_numpy().T.copy(), np.array([y], float))
-    names = {"column_names": list(X), "response_names": ["y"]}
+    encoder = Encoder(Design.of(read_table(X)))
+    names = {"encoder": encoder, "row_labels": X.index, "response_names": ["y"]}
     fit = fit_mars(problem, 2)
     return build_model(problem, fit, None, **names, glm=glm, center=center, scale=scale)
 
