@@ -10,6 +10,7 @@ from sklearn.utils import check_array
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
+from ..engines.tuning.resampling import GLM_ITERATIONS
 from ..featr.mars_report import select_predictors
 from ..models.earth import earth
 from ..rbase.arrays import Floats
@@ -19,7 +20,7 @@ from ..rbase.frames import read_table
 from ..rbase.names import make_unique
 from .inputs import naming, read_features, read_target, refuse_absent_target
 
-_LOGISTIC_REFIT = {"family": "binomial", "maxit": 100}  # as caret, and so fs_mars, sets it
+_LOGISTIC_REFIT = {"family": "binomial", "maxit": GLM_ITERATIONS}  # as in fs_mars
 
 
 class _Mars(BaseEstimator):  # type: ignore[misc]
