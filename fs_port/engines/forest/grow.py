@@ -39,7 +39,6 @@ def grow_forest(
     seeds = seed_list(seed, 2 * ntree).reshape(2, ntree)
     levels = 2 + math.log2(max(settings.sampsize / settings.nodesize, 1))
     cycles = int(settings.sampsize * levels * _cycles_per_row(settings, len(columns)))
-    # Dask sends an array to each worker only once if it is an argument of its own.
     jobs = [(settings, seeds[:, trees], *data) for trees in batches(np.full(ntree, cycles))]
     node_parts, out_of_bag = zip(*run_jobs(_grow_batch, jobs, n_cores, progress), strict=True)
     nodes = np.concatenate(node_parts)
