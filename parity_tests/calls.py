@@ -152,12 +152,12 @@ def uvarpro(draw):
 def few_large_rules(draw):
     """Data and forest options for the lasso: R takes 50 ms for each rule, and skips small ones."""
     n = draw(st.integers(150, 300))
-    data = draw(frames.frames(frames.MIXED, st.just(n), st.integers(3, 5)))
+    data = draw(frames.frames(frames.MIXED, st.just(n), st.integers(3, 6)))
     forest = {
         "method": draw(one_of("auto", "unsupv", "rnd")),
         "ntree": draw(st.integers(3, 4)),
         "nodesize": n // draw(st.integers(8, 14)),
-        "max_rules_tree": draw(st.integers(1, 2)),
+        "max_rules_tree": draw(one_of(2, 2, 1)),
     }
     return data, forest
 

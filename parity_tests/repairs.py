@@ -5,7 +5,7 @@ Each repair takes a call and returns one that means the same.
 
 from dataclasses import replace
 
-import pandas as pd
+import numpy as np
 
 import fs_port as fs
 from fs_port.parity.port_side import run_port
@@ -34,8 +34,11 @@ def with_every_row(call):
 
 
 def with_new_rows_repeated(call):
-    """R names a one-level factor after its first 20 values, so it cannot predict fewer rows."""
-    return replace(call, newdata=None if call.newdata is None else pd.concat([call.newdata] * 20))
+    """R names a one-level factor after its values, so new rows must be as many as the fit's."""
+    if call.newdata is None:
+        return call
+    rows = np.arange(len(call.data.dropna())) % len(call.newdata)
+    return replace(call, newdata=call.newdata.iloc[rows])
 
 
 def text_as_factors(call):

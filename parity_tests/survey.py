@@ -19,7 +19,7 @@ from parity_tests.calls import CALLS
 from parity_tests.oracles import POLICIES
 from parity_tests.verdicts import judge, tally
 
-BATCH = 500
+BATCH = 300
 
 
 def batch_of_calls(function, number):

@@ -18,6 +18,7 @@ TENTHS = pd.DataFrame(
     list("abcd"),
 )
 ONE_LEVEL = WAVES.assign(g=["u", "v"] * 20, h="only")
+TWO_WAVES = pd.DataFrame({"a": np.sin(np.arange(200)), "b": np.cos(np.arange(200) * 3)})
 QUICK = {"target": "out", "degree": 1, "nprune": 5, "number": 3, "repeats": 1, "seed": 1}
 BINOMIAL = {"family": "binomial", "nfolds": 4}
 
@@ -46,6 +47,10 @@ FOUND = {
     "a few new rows beside a one-level factor": (
         Call("uvarpro", ONE_LEVEL, {"ntree": 5, "nodesize": 4}, newdata=ONE_LEVEL[:5], set_seed=1),
         {"repaired", "equal"},
+    ),
+    "the lone slope of a plain logistic fit is lost": (
+        Call("get_beta_entropy", TWO_WAVES, {"lasso": False}, {"ntree": 3}, set_seed=1),
+        {"equal"},
     ),
     "rounding shares a slope between a column and its multiple": (
         Call("cv_glmnet", WAVES.assign(d=3 * WAVES["a"]), BINOMIAL, y=SIDES, set_seed=1),

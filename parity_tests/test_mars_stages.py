@@ -71,7 +71,8 @@ def test_folds(r, y, number, repeats, seed):
 def test_upsampling(r, y, seed):
     rows, uniform = seeded(r, "caret::upSample(data.frame(row = seq_along(y)), y)$row", seed, y)
     stream = Stream(seed)
-    assert_array_equal(upsample(as_target(y), stream) + 1, rows)
+    classes = [np.flatnonzero(y == level) for level in y.cat.categories]
+    assert_array_equal(upsample(classes, stream) + 1, rows)
     assert stream.runif(1) == uniform
 
 

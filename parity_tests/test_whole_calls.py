@@ -3,10 +3,10 @@
 import pytest
 from hypothesis import given, settings
 
+from fs_port.parity.port_side import run_port
 from parity_tests.calls import CALLS
-from parity_tests.verdicts import judge
-
-pytestmark = pytest.mark.live_r
+from parity_tests.survey import batch_of_calls
+from parity_tests.verdicts import judge, selects
 
 # Calls per function, as a multiple of the profile's max_examples. R's speed sets them.
 SHARES = {
@@ -21,6 +21,7 @@ SHARES = {
 }
 
 
+@pytest.mark.live_r
 @pytest.mark.parametrize("function", CALLS)
 def test_the_port_gives_the_answer_of_r(function, policy, request):
     rows = []
@@ -34,6 +35,12 @@ def test_the_port_gives_the_answer_of_r(function, policy, request):
         verdict.report.assert_ok()
 
     agrees()
-    assert sum(row["selects"] for row in rows) > len(rows) / 2, "too few calls were real fits"
     # A fault could hide among ties only by making many of them.
     assert sum(row["other selection"] for row in rows) <= len(rows) / 25
+
+
+@pytest.mark.parametrize("function", CALLS)
+def test_most_generated_calls_are_real_fits_that_select_something(function):
+    """The port answers here, since R could not make enough calls to measure a share."""
+    found = [selects(function, run_port(call).fields({})) for call in batch_of_calls(function, 0)]
+    assert sum(found) > len(found) / 2

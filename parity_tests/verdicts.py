@@ -31,6 +31,13 @@ FINDINGS = {
 }
 
 
+def selects(function, fields):
+    """Whether this answer is a real fit that found something."""
+    name, when_empty = FINDINGS[function]
+    found = fields.get(name)
+    return found is not None and bool(np.count_nonzero(pd.DataFrame(found).fillna(0)) > when_empty)
+
+
 @dataclass(frozen=True)
 class Verdict:
     """``report`` is on the call after the ``repairs`` that changed R's own answer."""
@@ -40,16 +47,13 @@ class Verdict:
 
     def row(self):
         report = self.report
-        name, when_empty = FINDINGS[report.function]
-        found = report.r.get(name)
-        entries = 0 if found is None else np.count_nonzero(pd.DataFrame(found).fillna(0))
         selections = [sorted(side.get("selected", ())) for side in (report.port, report.r)]
         holds = [True, report.refused, self.repairs, report.ties, report.differences]
         return {
             "function": report.function,
             "oracle": str(report.oracle),
             "outcome": [outcome for outcome, it in zip(OUTCOMES, holds, strict=True) if it][-1],
-            "selects": bool(entries > when_empty),
+            "selects": selects(report.function, report.r),
             "other selection": selections[0] != selections[1],
             "stage": report.first_divergence,
             "repairs": self.repairs,

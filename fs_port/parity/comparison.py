@@ -118,10 +118,25 @@ def _tie(
     """Why this difference is a tie, or nothing if that has not been shown."""
     if spec.name == "best_tune" and _candidates_agree(port["best_tune"], r):
         return "the two candidates' scores agree to rounding in R"
+    if spec.name == "predictions" and _classes_agree(port["predictions"], r):
+        return "the two classes' probabilities agree to rounding in R"
     if spec.fragile and spec.name in unstable:
         return "R's own value moves under one-ulp changes"
     tied = [name for name in spec.follows if name in earlier and earlier[name].status == "tie"]
     return f"computed from {tied[0]}, which is a tie" if tied else ""
+
+
+def _classes_agree(our_classes: Any, r: Fields) -> bool:
+    table = r.get("probabilities")
+    if not isinstance(table, pd.DataFrame) or len(our_classes) != len(table):
+        return False
+    if not {*our_classes, *r["predictions"]} <= set(table.columns):
+        return False
+    ours, theirs = (
+        [table[name].iloc[row] for row, name in enumerate(classes)]
+        for classes in (our_classes, r["predictions"])
+    )
+    return _ROUNDING.allows(ours, theirs)
 
 
 def _candidates_agree(our_choice: pd.Series, r: Fields) -> bool:

@@ -78,6 +78,7 @@ _OWN_FIELDS = {
         _fragile("coefficients", "final model", "mars_model", *_MARS_MODEL[:4]),
         _fragile("scores", "selection", "mars_model", *_MARS_MODEL),
         Spec("selected", "selection", "exact", "scores", True, (*_MARS_MODEL, "scores")),
+        _fragile("probabilities", "test set", "mars_model", *_MARS_MODEL),
         _fragile("predictions", "test set", "mars_model", *_MARS_MODEL),
         _fragile("metrics", "test set", "metric", *_MARS_MODEL, "predictions"),
         _fragile("confusion_matrix", "test set", "exact", "predictions"),

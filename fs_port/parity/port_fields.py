@@ -91,6 +91,7 @@ def _mars(outcome: Outcome) -> dict[str, Any]:
         "coefficients": _as_columns(final.coefficients)[:, 0],
         "scores": _named(result.scores),
         "selected": _names(result.selected),
+        "probabilities": model.predict(details["test_data"], "prob") if model.levels else None,
         "predictions": _predictions(details["predictions"]),
         "metrics": _numbers(details["metrics"]),
         "confusion_matrix": None if confusion is None else np.asarray(confusion),

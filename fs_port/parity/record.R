@@ -125,6 +125,9 @@ record_case <- local({
       cuts = cells(final$cuts[final$selected.terms, , drop = FALSE]),
       coefficients = unname(final$coefficients[, 1]),
       scores = or_none(fit$scores), selected = as.character(fit$selected),
+      probabilities = if (is.factor(details$predictions) && !is.null(details$test_data)) {
+        rows(stats::predict(model, details$test_data, type = "prob"))
+      },
       predictions = unname(drop(details$predictions)), metrics = unlist(details$metrics),
       confusion_matrix = or_none(cells(unclass(details$confusion_matrix))),
       new_predictions = new_predictions(model, job, drop), warnings = warned
@@ -233,7 +236,10 @@ record_case <- local({
       predict.preProcess = quote(object$std <- object$std * near_one(length(object$std)))
     ),
     stats = list(glm.fit = quote(weights <- near_one(NROW(y)))),
-    glmnet = list(glmnet = quote(x <- x * rep(near_one(ncol(x)), each = nrow(x))))
+    glmnet = list(glmnet = quote({
+      varies <- apply(x, 2, function(column) any(column != column[1]))
+      x[, varies] <- x[, varies] * near_one(nrow(x) * sum(varies))
+    }))
   )
 
   with_tracers <- function(traced, factors, value) {

@@ -10,6 +10,7 @@ wald_weights <- function(x, side, glm.thresh = 10, ...) {
   fit <- glm(side ~ x, family = binomial())
   slopes <- coef(fit)[-1]
   stopifnot(max(abs(slopes), na.rm = TRUE) < glm.thresh)
+  if (sum(!is.na(slopes)) == 1) return(NA_real_)  # varPro loses the value of a lone slope
   abs(slopes) / sqrt(diag(vcov(fit))[-1])
 }
 
@@ -20,7 +21,8 @@ weighted_rules <- function(o, weigh, released_weight, ...) {
     others <- colnames(x) != released
     side <- factor(rep(0:1, lengths(rule)))
     weights <- setNames(rep(released_weight, ncol(x)), colnames(x))
-    weights[others] <- weigh(scale(x[unlist(rule), others, drop = FALSE], center = FALSE), side, ...)
+    predictors <- scale(x[unlist(rule), others, drop = FALSE], center = FALSE)
+    weights[others] <- weigh(predictors, side, ...)
     c(rule, list(weights = weights))
   }
   attempt <- function(...) tryCatch(suppressWarnings(fitted(...)), error = function(e) NULL)
@@ -32,7 +34,8 @@ weighted_rules <- function(o, weigh, released_weight, ...) {
 stacked <- function(items, row_of) do.call(rbind, lapply(items, row_of))
 
 get.beta.entropy <- function(o, lasso = TRUE, ...) {
-  fits <- if (lasso) weighted_rules(o, lasso_weights, 0, ...) else weighted_rules(o, wald_weights, NA_real_, ...)
+  weigh <- if (lasso) lasso_weights else wald_weights
+  fits <- weighted_rules(o, weigh, released_weight = if (lasso) 0 else NA_real_, ...)
   if (package_version(varpro_version) >= "2.0.0") {
     fits <- lapply(fits, Filter, f = function(rule) any(rule$weights > 0, na.rm = TRUE))
   }
@@ -55,7 +58,8 @@ clusterpro <- function(data, ntree = 100, ...) {
   list(x = Map(panel, weighted_rules(o, lasso_weights, 0), names(z)), importance = z)
 }
 
-sdependent <- function(I, threshold = 0.25, q.signal = 0.75, directed = TRUE, min.degree = NULL, ...) {
+sdependent <- function(I, threshold = 0.25, q.signal = 0.75, directed = TRUE, min.degree = NULL,
+                       ...) {
   weights <- matrix(0, ncol(I), ncol(I), dimnames = list(colnames(I), colnames(I)))
   weights[rownames(I), ] <- replace(I, is.na(I), 0)
   diag(weights) <- 0

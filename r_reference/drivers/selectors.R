@@ -147,7 +147,9 @@ fs_mars <- function(data, target, train_ratio = 0.8, degree = 1:3, nprune = c(5,
   c(predictor_scores(model, train[kept]), list(
     task = if (is.numeric(y)) "regression" else "classification",
     model = model,
-    details = c(held_out(model, data[-rows, ], y[-rows]),
-                list(train_index = rows, removed_predictors = removed, n_features = length(kept)))
+    details = c(held_out(model, data[-rows, ], y[-rows]), list(
+      train_index = rows, test_data = data[-rows, ], removed_predictors = removed,
+      n_features = length(kept)
+    ))
   ))
 }

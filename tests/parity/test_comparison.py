@@ -130,3 +130,11 @@ def test_every_field_is_documented():
 def test_a_missing_value_against_a_number_is_an_infinite_gap():
     found = difference(np.array([np.nan, 1.0]), np.array([2.0, 1.0]), TOLERANCES["score"])
     assert found.largest == np.inf
+
+
+@pytest.mark.parametrize(("gap", "status"), [(5e-15, "tie"), (1e-6, "differs")])
+def test_another_class_is_a_tie_only_if_r_finds_both_equally_likely(gap, status):
+    shares = pd.DataFrame({"a": [0.9, 0.5 - gap], "b": [0.1, 0.5 + gap]})
+    theirs = {"refusal": None, "probabilities": shares, "predictions": ["a", "b"]}
+    verdicts = compare_fields("fs_mars", {**theirs, "predictions": ["a", "a"]}, theirs)
+    assert [field.status for field in verdicts] == ["equal", "equal", status]
