@@ -10,6 +10,7 @@ from sklearn.utils import check_array
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
+from ..engines.tuning.class_measures import class_probabilities
 from ..engines.tuning.resampling import GLM_ITERATIONS
 from ..featr.mars_report import select_predictors
 from ..models.earth import earth
@@ -181,10 +182,7 @@ class MarsClassifier(ClassifierMixin, _Mars):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Floats:
         """A row of probabilities for each row, in the order of ``classes_``."""
-        chances = self._responses(X)
-        if len(self.classes_) == 2:
-            return np.hstack([1 - chances, chances])
-        return np.asarray(chances / chances.sum(axis=1, keepdims=True))
+        return np.ascontiguousarray(class_probabilities(self._responses(X).T[None])[0].T)
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The likeliest class of each row."""

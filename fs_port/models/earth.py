@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..engines.mars.fit import Options, fit_mars
+from ..engines.mars.logistic import USUAL_ITERATIONS
 from ..engines.mars.problem import prepare
 from ..rbase.arguments import choice, count, number
 from ..rbase.conditions import listed, quoted, warn
 from ..rbase.design import Design
 from . import earth_input
 from .earth_model import EarthModel, build_model, warn_of_logistic_trouble
-
-_GLM_ITERATIONS = 25  # the default of R's glm
 
 
 def earth(
@@ -147,4 +146,4 @@ def _glm_iterations(glm: Any) -> int:
     if unknown := [key for key in settings if key not in ("family", "maxit")]:
         raise ValueError(f"'glm' takes 'family' and 'maxit' only, not {listed(unknown)}.")
     choice("glm", settings.get("family"), ("binomial",))
-    return count("maxit", settings.get("maxit", _GLM_ITERATIONS), 1, 10_000)
+    return count("maxit", settings.get("maxit", USUAL_ITERATIONS), 1, 10_000)

@@ -125,6 +125,8 @@ class _PandasFrame(_LoadedFrame):
 
     def frame(self, mask: Bools) -> pd.DataFrame:
         frame = self.source.frame
+        if not all(block.dtype.isnative for block in self.arrays):
+            return self.source.take(None, np.flatnonzero(mask).tolist())
         if self.n_rows < _SHARED_ROWS or mask.all():
             return frame.take(np.flatnonzero(mask), axis=1)
         # Unlike take, drop shares the memory where pandas copies on write, and copies elsewhere.
@@ -208,7 +210,7 @@ class _PolarsLazyFrame(_LazyFrame):
         return self.lazy.select(self.polars.nth(positions)).collect()
 
     def frame(self, mask: Bools) -> Any:
-        return self.lazy.select(self.polars.nth(np.flatnonzero(mask).tolist()))
+        return self.lazy.select(map(self.polars.nth, np.flatnonzero(mask).tolist()))
 
 
 def _parts(positions: Ints, n_rows: int, cells: int) -> Iterator[Ints]:

@@ -129,7 +129,7 @@ def _how_to_unmix(values: list[Any]) -> str:
 def _doubles(series: pd.Series) -> Floats:
     if series.dtype == object:
         series = series.where(series.notna(), np.nan)
-    return np.asarray(series.astype("float64"))
+    return np.asarray(series.to_numpy(np.float64, na_value=np.nan))
 
 
 def _from_codes(label: Hashable, kind: Kind, codes: Any, levels: tuple[str, ...]) -> Column:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..engines.lasso.validation import MIN_COLUMNS, cross_validate, draw_folds
 from ..engines.lasso.workspace import FITTED, Samples, Settings
-from ..engines.mars.logistic import logistic_refit
+from ..engines.mars.logistic import USUAL_ITERATIONS, logistic_refit
 from ..rbase.arguments import within_limit
 from ..rbase.arrays import Floats, Ints
 from ..rbase.random import Stream
@@ -24,7 +24,6 @@ FEWER_RULES = "Lower 'max_tree' or 'max_rules_tree'."
 # A job takes some hundredths of a second. The split never depends on the number of workers.
 _CELLS_PER_JOB = 200_000
 _CELLS_PER_RULE = 1_000  # what a fit costs apart from its cells
-_GLM_MAXIT = 25
 
 
 class RuleBatch(NamedTuple):
@@ -166,7 +165,9 @@ def wald_values(batch: RuleBatch, largest_slope: float) -> Floats:
     for start, stop in zip(samples.start, samples.stop, strict=True):
         basis = np.ones((batch.x.shape[1], stop - start))
         basis[1:] = samples.x[start:stop].T
-        fit = logistic_refit(basis, samples.is_event[None, start:stop].astype(float), _GLM_MAXIT)
+        fit = logistic_refit(
+            basis, samples.is_event[None, start:stop].astype(float), USUAL_ITERATIONS
+        )
         slopes = np.abs(fit.coefficients[0, 1:])
         if slopes.max() < largest_slope:
             z = slopes / fit.standard_errors()[0, 1:]

@@ -39,7 +39,7 @@ def grow_forest(
     seeds = seed_list(seed, 2 * ntree).reshape(2, ntree)
     levels = 2 + math.log2(max(settings.sampsize / settings.nodesize, 1))
     cycles = int(settings.sampsize * levels * _cycles_per_row(settings, len(columns)))
-    jobs = [(settings, seeds[:, trees], *data) for trees in batches(np.full(ntree, cycles))]
+    jobs = [(settings, seeds[:, trees], data) for trees in batches(np.full(ntree, cycles))]
     node_parts, out_of_bag = zip(*run_jobs(_grow_batch, jobs, n_cores, progress), strict=True)
     nodes = np.concatenate(node_parts)
     roots = np.append(np.flatnonzero(nodes["up"] == 0), nodes.size)
@@ -59,8 +59,8 @@ def _cycles_per_row(settings: Settings, p: int) -> int:
     return LANES * blocks + settings.mtry * (8 + 3 * blocks_per_variable)
 
 
-def _grow_batch(settings: Settings, seeds: Ints, *arrays: Floats) -> tuple[Records, Ints]:
-    data = Predictors._make(map(frozen, arrays))
+def _grow_batch(settings: Settings, seeds: Ints, data: Predictors) -> tuple[Records, Ints]:
+    data = Predictors._make(map(frozen, data))
     p, n = len(data.ranks), data.blocks.shape[1]
     out_of_bag = np.empty((seeds.shape[1], words_for(n)), np.int64)
     batch = Batch(seeds[0].copy(), seeds[1].copy(), out_of_bag, _cycles_per_row(settings, p))

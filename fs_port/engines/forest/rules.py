@@ -10,7 +10,7 @@ from .generator import sample_places, seed_list, seeded_stream
 from .instructions import LANES
 from .layout import frozen
 from .release import Release, new_release, release_leaf, rows_of_set, score_leaves
-from .structures import LEAF, Forest, Records, Rules
+from .structures import LEAF, Forest, Rules
 
 
 def choose_leaves(forest: Forest, seed: int, max_tree: int, max_rules_tree: int) -> Ints:
@@ -45,7 +45,7 @@ def score_rules(
     picked, n = forest.nodes[leaves], forest.ranks.shape[1]
     rows_read = 2 * picked["oob_size"].astype(np.int64) + LANES
     cycles = (picked["depth"] + 1) * (n // 4 + rows_read * (4 + 10 * len(scaled)))
-    jobs = [(leaves[batch], scaled, *forest) for batch in batches(cycles)]
+    jobs = [(leaves[batch], scaled, forest) for batch in batches(cycles)]
     parts = zip(*run_jobs(_score_batch, jobs, n_cores, progress), strict=True)
     return Rules._make(map(np.concatenate, parts))
 
@@ -82,8 +82,8 @@ def _release_for(forest: Forest, leaves: Ints) -> Release:
     return new_release(forest, int(forest.nodes["depth"][leaves].max(initial=0)))
 
 
-def _score_batch(leaves: Ints, scaled: Floats, *arrays: Records) -> Rules:
-    forest = Forest._make(map(frozen, arrays))
+def _score_batch(leaves: Ints, scaled: Floats, forest: Forest) -> Rules:
+    forest = Forest._make(map(frozen, forest))
     most = int(np.minimum(forest.nodes["depth"][leaves], len(forest.ranks)).sum())
     tree, leaf, variable, comp_size = np.empty((4, most), np.int64)
     rules = Rules(tree, leaf, variable, comp_size, np.empty(most))

@@ -9,6 +9,8 @@ from ...rbase.arrays import Bools, Floats, Ints
 from ...rbase.compiled import lean_kernel, lean_step
 from .vectors import dot, multiply, orthonormalise, subtract_multiple
 
+USUAL_ITERATIONS = 25  # the default of R's glm
+
 _EPSILON = 2.0**-52
 _CLAMP = 30.0  # beyond this linear predictor R holds the odds at epsilon or its inverse
 _CONVERGED = 1e-8

@@ -7,7 +7,7 @@ from ...rbase.arrays import Floats
 from ...rbase.compiled import lean_kernel, lean_step
 
 #: In ``dirs``: max(0, x - cut), max(0, cut - x), and x itself.
-ABOVE, BELOW, LINEAR = 1, -1, 2
+ABOVE, LINEAR = 1, 2  # and -1 for a hinge below its knot
 
 
 @lean_step
