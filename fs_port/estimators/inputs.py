@@ -41,8 +41,11 @@ def read_features(estimator: Any, X: Any, *, reset: bool, **array_checks: Any) -
 
 
 def is_frame(X: Any) -> bool:
-    """Asks the class, since a lazy frame would work out its columns to answer."""
-    return hasattr(type(X), "columns")
+    """Asks the class, since a lazy frame would work out its columns to answer.
+
+    A grouped frame counts too, so that it is refused by name and not taken for an array.
+    """
+    return hasattr(type(X), "columns") or isinstance(X, pd.api.typing.DataFrameGroupBy)
 
 
 def as_pandas(X: Any) -> pd.DataFrame:

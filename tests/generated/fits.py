@@ -31,7 +31,11 @@ def sample_frame(seed, mixed):
 def predictors(data):
     if isinstance(data, np.ndarray):
         return data[:, :-1]
-    return data.iloc[:, :-1] if isinstance(data, pd.DataFrame) else data.select(labels(data)[:-1])
+    if not isinstance(data, pd.DataFrame):
+        return data.select(labels(data)[:-1])
+    rest = data.copy(deep=False)
+    del rest[data.columns[-1]]  # pandas 2.2 cannot slice big-endian columns
+    return rest
 
 
 def target(data):
