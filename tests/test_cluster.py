@@ -23,8 +23,9 @@ CALLS = {
 }
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def client():
+    """New for each test: a cluster retires the place of a worker that it has lost."""
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
