@@ -19,6 +19,7 @@ TENTHS = pd.DataFrame(
 )
 ONE_LEVEL = WAVES.assign(g=["u", "v"] * 20, h="only")
 TWO_WAVES = pd.DataFrame({"a": np.sin(np.arange(200)), "b": np.cos(np.arange(200) * 3)})
+FAR_COPY = WAVES.assign(far=WAVES["a"] + 1e9, g=["u", "v"] * 20, out=WAVES["a"] + WAVES["b"] ** 2)
 QUICK = {"target": "out", "degree": 1, "nprune": 5, "number": 3, "repeats": 1, "seed": 1}
 BINOMIAL = {"family": "binomial", "nfolds": 4}
 
@@ -51,6 +52,10 @@ FOUND = {
     "the lone slope of a plain logistic fit is lost": (
         Call("get_beta_entropy", TWO_WAVES, {"lasso": False}, {"ntree": 3}, set_seed=1),
         {"equal"},
+    ),
+    "R's variance filter takes a column that the correlation filter should": (
+        Call("fs_mars", FAR_COPY, QUICK),
+        {"repaired", "equal"},
     ),
     "rounding shares a slope between a column and its multiple": (
         Call("cv_glmnet", WAVES.assign(d=3 * WAVES["a"]), BINOMIAL, y=SIDES, set_seed=1),

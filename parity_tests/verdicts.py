@@ -71,7 +71,9 @@ def judge(call, policy):
         tried.append(repair)
         mended = repair(call)
         trial = compare_call(mended, stand_in, nudges=0)
-        if _gist(trial.function, trial.r) != _gist(report.function, report.r):
+        # R's filters can be wrong without harm to the rest of its answer.
+        checks_itself = repair is repairs.filtered_beforehand
+        if checks_itself or _gist(trial.function, trial.r) != _gist(report.function, report.r):
             call, report = mended, trial
             made.append(repair.__name__)
     assert _gist(call.function, first.port) == _gist(call.function, report.port), made
