@@ -115,7 +115,7 @@ def test_r_is_nudged_for_the_first_fields_that_differ():
 
 def test_every_tolerance_is_used_and_documented():
     assert {spec.tolerance for specs in FIELDS.values() for spec in specs} == set(TOLERANCES)
-    page = (Path(__file__).parents[2] / "docs" / "checking-against-r.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "parity.md").read_text("utf-8")
     rows = re.findall(r"^\| `(\w+)` \| ([-e\d]+) \| ([-e\d]+) \| ([-e\d]+) \| (.+) \|$", page, re.M)
     documented = {name: (*map(float, sizes), reason) for name, *sizes, reason in rows}
     assert documented == {name: tuple(vars(row).values()) for name, row in TOLERANCES.items()}
