@@ -7,6 +7,8 @@ from fs_port.parity.session import r_session
 from parity_tests.oracles import POLICIES
 from parity_tests.verdicts import tally
 
+collect_ignore = ["benchmark"]  # it has no tests, and needs more libraries
+
 # "suite" makes the same calls in every run; "deep" makes twenty times as many, new each time.
 settings.register_profile(
     "suite",
