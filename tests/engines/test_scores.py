@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from fs_port.engines.scores import distinct, order, tiles
+from fs_port.engines.scores import order, tiles
 from fs_port.engines.scores.methods import EXTENDED_CELLS, Method, score_columns
 from fs_port.rbase import sums
 from fs_port.rbase.quantiles import quantiles
@@ -70,9 +70,17 @@ def test_a_column_may_take_several_kernel_calls(method, monkeypatch):
     matrix = awkward_columns(LONG)
     expected = score_columns(matrix, method, True, LARGE)
     monkeypatch.setattr(tiles, "CACHED_CELLS", tiles.STRIP_ROWS)
-    for module in (tiles, order, distinct):
+    for module in (tiles, order):
         monkeypatch.setattr(module, "CALL_CELLS", 2 * tiles.STRIP_ROWS)
     assert_array_equal(score_columns(matrix, method, True, LARGE), expected)
+
+
+@pytest.mark.parametrize("n", [5, 100, LONG])
+def test_special_values_count_alike_among_few_and_many(n):
+    values = np.r_[np.nan, -0.0, np.inf, np.arange(n), -np.inf, np.nan, np.inf]
+    assert score(values, "n_unique") == n + 2
+    assert score(values, "missing_prop") == 2 / (n + 6)
+    assert score(values, "range") == np.inf
 
 
 @pytest.mark.parametrize(

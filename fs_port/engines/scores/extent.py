@@ -6,9 +6,11 @@ import numpy as np
 
 from ...rbase.arrays import Floats, Ints
 from ...rbase.compiled import kernel, lean_step, step
+from ..lanes import largest, loader, spreader, total, where_above
 from .tiles import Numbers, strips, whole_rows
 
-_MAGNITUDE_BITS = 2**63 - 1
+_LANES = 8
+_load, _spread = loader(_LANES), spreader(_LANES)
 _INFINITY_BITS = 0x7FF << 52  # Every bit of the exponent.
 _ROWS_AT_ONCE = 8  # Spares seven in eight updates of the running values.
 
@@ -40,32 +42,25 @@ def extents(matrix: Numbers) -> Extents:
 
 @lean_step
 def extent(values: Floats) -> tuple[float, float, int]:
-    """Compares integer keys, since the compiler will not vectorise a floating-point minimum."""
-    top, bottom = _INFINITY_BITS, ~_INFINITY_BITS
-    least, greatest, count = top, bottom, 0
-    for i in range(len(values)):
-        key = _flip_if_negative(int(np.float64(values[i]).view(np.int64)))
-        present = values[i] == values[i]
-        count += present
-        least = min(least, key if present else top)
-        greatest = max(greatest, key if present else bottom)
-    return (
-        np.int64(_flip_if_negative(least)).view(np.float64),
-        np.int64(_flip_if_negative(greatest)).view(np.float64),
-        count,
-    )
+    """In lanes, since the compiler will not vectorise a floating-point minimum."""
+    lows, highs = _spread(np.inf, np.float64), _spread(-np.inf, np.float64)
+    counts, in_lanes = _spread(0, np.float64), len(values) // _LANES * _LANES
+    for first in range(0, in_lanes, _LANES):
+        lanes = _load(values, first)
+        lows = where_above(lows, lanes, lanes, lows)
+        highs = where_above(lanes, highs, lanes, highs)
+        counts = counts + where_above(lanes, -1.0, 1.0, where_above(1.0, lanes, 1.0, 0.0))  # or NaN
+    least, greatest, count = -largest(0.0 - lows), largest(highs), int(total(counts))
+    for value in values[in_lanes:]:
+        least, greatest = min(least, value), max(greatest, value)
+        count += value == value
+    return least, greatest, count
 
 
 @step
 def leading_bit(value: float) -> float:
     """The greatest power of two that is not above the value's size."""
     return float(np.int64(np.float64(value).view(np.int64) & _INFINITY_BITS).view(np.float64))
-
-
-@step
-def _flip_if_negative(bits: int) -> int:
-    """Turn a double's bits into an integer that sorts as the double does, or back."""
-    return bits ^ (bits >> 63 & _MAGNITUDE_BITS)
 
 
 @kernel
