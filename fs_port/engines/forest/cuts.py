@@ -75,8 +75,9 @@ def _mark_distinct(
 ) -> int:
     seen = scratch.seen
     for i in range(rows.size):
-        gathered[i] = rank = ranks[rows[i]]
-        seen[rank] = 1
+        gathered[i] = ranks[rows[i]]
+    for i in range(rows.size):
+        seen[gathered[i]] = 1
     count = 0
     for word in range(n_words):
         scratch.words[word] = bits = word_above(seen, word, 0)

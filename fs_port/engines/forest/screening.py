@@ -14,6 +14,7 @@ from ..lanes import Lanes, sqrt, store, to_float32, to_int32, total, where_above
 from .batches import JOB_CYCLES
 from .cuts import last_not_above
 from .instructions import LANES, check_interrupt, load, spread
+from .pairing import add_by_pair, join_bins, take_margin
 from .structures import LEAST_VARIANCE, MARGIN, Positions, Rounded
 from .workspace import Candidates, Sums
 
@@ -46,10 +47,11 @@ def score_roughly(
 ) -> None:
     """Fill in the binned candidates' approximate scores, and their responses' exact moments."""
     even, odd, rounded = sums.by_bin[0], sums.by_bin[1], sums.rounded[: rows.size + 1]
+    n_paired = join_bins(rows.size, count, found.bins, sums.by_pair)
     for first in range(0, sums.means.size, LANES):
         if count * rows.size * len(blocks) > JOB_CYCLES:
             check_interrupt()
-        is_rounded = False
+        is_rounded, tabled = False, -1
         for k in range(count):
             counts = load(found.response_counts[min(k, len(found.responses) - 1)], first)
             if total(counts) == 0:
@@ -64,7 +66,13 @@ def score_roughly(
                 load(sums.variances, first), LEAST_VARIANCE, counts, np.float32(0)
             )
             found.n_live[k] += total(weights)
-            _add_by_bin(found.bins[k], rounded, even, odd)
+            if k < n_paired:
+                if tabled != k // 2:
+                    tabled = k // 2
+                    add_by_pair(found.bins[2 * tabled], rounded, sums.by_pair)
+                take_margin(sums.by_pair, k % 2, even)
+            else:
+                _add_by_bin(found.bins[k], rounded, even, odd)
             left_sizes = found.left_sizes[k, : found.n_cuts[k]]
             _add_scores(weights, rows.size, left_sizes, even, odd, found.scores[k])
 

@@ -11,6 +11,7 @@ from .bitsets import OVERRUN, WORD, words_for
 from .generator import new_stream
 from .instructions import LANES
 from .layout import blocks_for
+from .pairing import MOST_PAIRED_BINS
 from .structures import UNSUPV, Positions, Records, Rounded, Settings, Singles
 
 #: A node that waits its turn. Its rows are stretches of ``Tree.rows`` and ``Tree.oob_rows``.
@@ -73,6 +74,7 @@ class Sums(NamedTuple):
     gathered: Floats  # the node's rows of one block
     rounded: Rounded
     by_bin: Rounded  # one table for even rows and one for odd; all zero between uses
+    by_pair: Rounded  # (bin, bin, lane); empty if there can be too many bins
     rows_above: Positions
 
 
@@ -143,6 +145,7 @@ def _new_candidates(p: int, settings: Settings) -> Candidates:
 def _new_sums(p: int, settings: Settings) -> Sums:
     means, variances, left, right = np.zeros((4, blocks_for(p) * LANES))
     bins = _most_cuts(settings) + 1
+    side = bins if bins <= MOST_PAIRED_BINS else 0
     return Sums(
         means,
         variances,
@@ -151,6 +154,7 @@ def _new_sums(p: int, settings: Settings) -> Sums:
         gathered=aligned_zeros((settings.sampsize, LANES)),
         rounded=aligned_zeros((settings.sampsize + 1, LANES), np.int32),
         by_bin=aligned_zeros((2, bins, LANES), np.int32),
+        by_pair=aligned_zeros((side, side, LANES), np.int32),
         rows_above=aligned_zeros((bins, LANES), np.uint32),
     )
 

@@ -85,6 +85,14 @@ def test_ties_in_a_very_large_node_follow_rs_summation_order():
     assert_plain_trees(x, "auto", Settings(AUTO, 4, 4, 10, 5, 2, 190_000, False), ntree=1)
 
 
+@pytest.mark.parametrize("method", ["auto", "unsupv"])
+@pytest.mark.parametrize(("mtry", "nsplit"), [(1, 10), (4, 1), (5, 10), (6, 15), (6, 16)])
+def test_large_nodes_whose_variables_are_taken_in_pairs(method, mtry, nsplit):
+    x = awkward_matrix(np.random.default_rng([mtry, nsplit]), 2500, 20)
+    settings = Settings(CODES[method], mtry, 18, nsplit, 150, -1, 1601, False)
+    assert_plain_trees(x, method, settings)
+
+
 def test_pauses_and_batches_change_nothing(monkeypatch):
     monkeypatch.setattr(grow, "_NODES_PER_CALL", 3)
     monkeypatch.setattr(batches, "JOB_CYCLES", 50_000)
