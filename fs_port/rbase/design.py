@@ -83,11 +83,12 @@ def _suffixes(column: Column) -> list[str]:
 
 def _code_levels(column: Column, fitted: Column, out: Floats) -> None:
     codes = column.with_levels(fitted.levels).codes()
-    out[:] = 0.0
     if fitted.kind is Kind.ORDERED:
-        rows = np.flatnonzero(codes >= 0)
-        out[rows] = polynomial_contrasts(len(fitted.levels))[codes[rows]]
+        contrasts = polynomial_contrasts(len(fitted.levels))
+        with_zeros_last = np.vstack([contrasts, np.zeros(out.shape[1])])  # where the code -1 lands
+        with_zeros_last.T.take(codes, axis=1, out=out.T, mode="wrap")
     else:
+        out[:] = 0.0
         rows = np.flatnonzero(codes > 0)
         out[rows, codes[rows] - 1] = 1.0
     out[np.isnan(column.values)] = np.nan
