@@ -132,6 +132,7 @@ class UVarProFit:
         DataFrame
             The mean over trees of the in-bag mean of each row's leaf. ``attrs["mse_all"]`` holds
             each column's mean squared error over its variance, and ``attrs["mse"]`` their mean.
+            Parquet cannot store a series there, so clear ``attrs`` before ``to_parquet``.
 
         Notes
         -----
