@@ -49,9 +49,13 @@ def earth(options, agreement):
         (20_000, 50, 2),
     ]:
         _earth_row("Simulated", inputs.friedman(n, p, options.draw), degree, agreement)
-    with_factors = inputs.friedman(3000, 10, options.draw, factors=True)
-    for degree in (1, 2):
-        _earth_row("Simulated, factors", with_factors, degree, agreement)
+    for name, data in [
+        ("Simulated, factors", inputs.friedman(3000, 10, options.draw, factors=True)),
+        ("All ordered factors", inputs.rated(inputs.friedman(5000, 20, options.draw), 5)),
+        ("All two-level factors", inputs.rated(inputs.friedman(5000, 20, options.draw), 2)),
+    ]:
+        for degree in (1, 2):
+            _earth_row(name, data, degree, agreement)
 
 
 def _earth_row(name, data, degree, agreement):
@@ -141,6 +145,7 @@ def lasso(options, agreement):
     glass, boston = fs.datasets.glass(), fs.datasets.boston_housing()
     _beta_row(r, "Boston, 50 trees", boston, 50, agreement)
     _beta_row(r, "Simulated, 10 trees", inputs.correlated(5000, 20, options.draw), 10, agreement)
+    _beta_row(r, "Simulated, 2 trees", inputs.correlated(20_000, 50, options.draw), 2, agreement)
     _clusterpro_row(r, "Glass", glass, agreement)
     _clusterpro_row(r, "Four clusters", inputs.four_clusters(options.draw), agreement)
 

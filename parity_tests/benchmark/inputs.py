@@ -20,6 +20,12 @@ def with_factors(frame):
     return frame.assign(**{c: fs.factor(pd.qcut(frame[c], k, labels=False)) for c, k in cut})
 
 
+def rated(frame, levels):
+    """Every column but the last as a rating of so many levels, ordered if they are over two."""
+    cut = {c: pd.qcut(frame[c], levels, labels=False) for c in frame.columns[:-1]}
+    return frame.assign(**{c: fs.factor(codes, ordered=levels > 2) for c, codes in cut.items()})
+
+
 def friedman(n, p, draw, classes=0, factors=False):
     """Friedman's first test function of uniform columns in ``y``, cut into classes if asked."""
     rng = np.random.default_rng([draw, n, p, classes])

@@ -10,9 +10,10 @@ import time
 from .report import duration, heading, row
 
 FIRST_CALLS = {
-    "fs_unsupervised": "fs.fs_unsupervised(fs.datasets.boston_housing().drop(columns='chas'))",
-    "fs_mars": "fs.fs_mars(fs.datasets.boston_housing(), 'medv', seed=1)",
-    "uvarpro": "fs.uvarpro(fs.datasets.boston_housing(), seed=1)",
+    "`fs_unsupervised` on Glass": "fs.fs_unsupervised(fs.datasets.glass().drop(columns='Type'))",
+    "`fs_mars` on Boston": "fs.fs_mars(fs.datasets.boston_housing(), 'medv', seed=1)",
+    "`fs_mars` on Glass, six classes": "fs.fs_mars(fs.datasets.glass(), 'Type', seed=1)",
+    "`uvarpro` on Boston": "fs.uvarpro(fs.datasets.boston_housing(), seed=1)",
 }
 
 _MEASURED = """
@@ -48,25 +49,36 @@ GROWING = {
 
 def _run(code, **variables):
     start = time.perf_counter()
+    # An installed package has its bytecode.
+    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | variables
     done = subprocess.run(
-        [sys.executable, "-c", code], env=os.environ | variables, capture_output=True, check=True
+        [sys.executable, "-c", code], env=variables, capture_output=True, check=True
     )
     return time.perf_counter() - start, done.stdout
 
 
-def _best_of_five(code, **variables):
-    return duration(min(_run(code, **variables)[0] for _ in range(5)))
+def _until_done(code, **variables):
+    """The seconds until a new process has run ``code``, without Python's clearing up after it."""
+    return _run(f"{code}; import os; os._exit(0)", **variables)[0]
+
+
+def _first_and_later(code):
+    with tempfile.TemporaryDirectory() as cache:
+        first, *later = (_until_done(code, NUMBA_CACHE_DIR=cache) for _ in range(3))
+    return first, min(later)
 
 
 def startup(_options, _agreement):
     heading("Start-up", "A new process that runs", "First time ever", "Later")
     for module in ("pandas", "fs_port"):
-        row(f"`import {module}`", "", _best_of_five(f"import {module}"))
+        row(
+            f"`import {module}`",
+            "",
+            duration(min(_until_done(f"import {module}") for _ in range(6))),
+        )
     for name, call in FIRST_CALLS.items():
-        code = f"import fs_port as fs; {call}"
-        with tempfile.TemporaryDirectory() as cache:
-            cold = duration(_run(code, NUMBA_CACHE_DIR=cache)[0])
-            row(f"`{name}` on Boston", cold, _best_of_five(code, NUMBA_CACHE_DIR=cache))
+        trials = [_first_and_later(f"import fs_port as fs; {call}") for _ in range(3)]
+        row(name, *(duration(min(times)) for times in zip(*trials, strict=True)))
 
 
 def growth(options, _agreement):
