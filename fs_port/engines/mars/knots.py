@@ -6,7 +6,7 @@ import numpy as np
 
 from ...rbase.arrays import Floats
 from ...rbase.compiled import lean_step
-from .problem import Order
+from .ordering import Order
 from .rounding import NO_MOMENTS, add_row
 from .spans import Spans
 from .state import KNOT_BLOCK, Entries, Indices, Knots, Record, Scratch

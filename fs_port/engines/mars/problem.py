@@ -2,19 +2,16 @@
 
 import math
 from collections.abc import Hashable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...rbase.arrays import Floats
 from ...rbase.compiled import lean_kernel
+from .ordering import Order, stable_order
 from .vectors import dot, multiply
 
-Order: TypeAlias = NDArray[np.int32]
-
 _CACHE_LINE = 64
-_CELLS_IN_CACHE = 16_000
 
 
 class Workspace:
@@ -53,68 +50,13 @@ def prepare(
     workspace: Workspace | None = None,
 ) -> Problem:
     """Sort and standardise. ``order`` is a hint, mended where it is wrong or not stable."""
-    order, ascending = _mended(columns, _rough_order(columns) if order is None else order.copy())
+    order, ascending = stable_order(columns, order)
     standardised, means = np.empty_like(responses), np.empty(len(responses))
     scale, null_rss = _standardise(responses, standardised, means)
     workspace = workspace or Workspace()
     return Problem(
         columns, responses, order, ascending, standardised, means, scale, null_rss, workspace, {}
     )
-
-
-def sort_order(columns: Floats) -> Order:
-    """Each column's stable ascending order."""
-    return _mended(columns, _rough_order(columns))[0]
-
-
-def _rough_order(columns: Floats) -> Order:
-    """Sort the values with the row number in their last bits: far faster than ``argsort``."""
-    order = np.empty(columns.shape, np.int32)
-    rows, row_bits = np.arange(columns.shape[1]), (1 << columns.shape[1].bit_length()) - 1
-    batch = 1 + _CELLS_IN_CACHE // columns.shape[1]
-    for first in range(0, len(columns), batch):
-        keys = columns[first : first + batch].view(np.int64) & ~row_bits
-        keys |= rows
-        keys.view(np.float64).sort()
-        np.bitwise_and(keys, row_bits, out=order[first : first + batch], casting="unsafe")
-    return order
-
-
-def _mended(columns: Floats, order: Order) -> tuple[Order, Floats]:
-    """The stable order, made in place from a rough one, and the values in that order."""
-    ascending, scratch = np.empty_like(columns), np.empty((2, columns.shape[1]), np.uint32)
-    j = 0
-    while (j := _settle_ties(columns, order, ascending, j, scratch)) < len(columns):
-        order[j] = order[j][ascending[j].argsort(kind="stable")]  # quick on a nearly sorted column
-    return order, ascending
-
-
-@lean_kernel
-def _settle_ties(
-    columns: Floats, order: Order, ascending: Floats, first: int, scratch: NDArray[np.uint32]
-) -> int:
-    """Fill ``ascending`` and put equal values in row order. Stops at an unsorted column."""
-    run_of_row, next_place = scratch[0], scratch[1]
-    for j in range(first, len(columns)):
-        rows, values = order[j], ascending[j]
-        for i in range(rows.size):
-            values[i] = columns[j, np.uint32(rows[i])]
-        falls = swapped = False
-        for i in range(rows.size - 1):
-            falls |= values[i + 1] < values[i]
-            swapped |= (values[i + 1] == values[i]) & (rows[i + 1] < rows[i])
-        if falls:
-            return j
-        if swapped:
-            run = 0
-            for i in range(rows.size):
-                run = run if values[i] == values[run] else i
-                run_of_row[rows[i]] = run
-                next_place[i] = i
-            for row in range(rows.size):
-                rows[next_place[run_of_row[row]]] = row
-                next_place[run_of_row[row]] += 1
-    return len(columns)
 
 
 @lean_kernel

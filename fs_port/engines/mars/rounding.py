@@ -11,7 +11,7 @@ import numpy as np
 
 from ...rbase.arrays import Floats
 from ...rbase.compiled import fma, lean_step
-from .problem import Order
+from .ordering import Order
 from .rules import knot_tolerance
 from .spans import parent_spans
 from .state import Record, Records, Search

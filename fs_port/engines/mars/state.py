@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rbase.arrays import Floats, Ints
-from .problem import Order, Problem
+from .ordering import Order
+from .problem import Problem
 
 Indices: TypeAlias = NDArray[np.uint32]
 Records: TypeAlias = NDArray[Any]

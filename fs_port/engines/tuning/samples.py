@@ -7,7 +7,8 @@ import numpy as np
 
 from ...rbase.arrays import Floats, Ints
 from ...rbase.compiled import lean_kernel
-from ..mars.problem import Order, Problem, Workspace, prepare, sort_order
+from ..mars.ordering import Order, stable_order
+from ..mars.problem import Problem, Workspace, prepare
 from .scaling import Scaling, standardise
 from .target import Target
 
@@ -33,7 +34,7 @@ class Training(NamedTuple):
     @classmethod
     def of(cls, columns: Floats, target: Target) -> "Training":
         """Sort each column, once."""
-        return cls(columns, target, sort_order(columns), _PerThread())
+        return cls(columns, target, stable_order(columns)[0], _PerThread())
 
 
 class Sample(NamedTuple):

@@ -3,7 +3,8 @@ import pytest
 
 from fs_port.engines.mars import forward, state, ties
 from fs_port.engines.mars.fit import Options, fit_mars
-from fs_port.engines.mars.problem import Workspace, prepare, sort_order
+from fs_port.engines.mars.ordering import stable_order
+from fs_port.engines.mars.problem import Workspace, prepare
 from fs_port.engines.mars.terms import basis_matrix
 
 
@@ -101,6 +102,17 @@ def test_the_order_is_stable_whatever_the_hint():
     x[1] = 1 + x[1] * 2.0**-52
     x[2] *= np.where(rng.random(500) < 0.5, -1.0, 1.0)  # both zeros
     stable = x.argsort(kind="stable")
-    np.testing.assert_array_equal(sort_order(x), stable)
+    np.testing.assert_array_equal(stable_order(x)[0], stable)
     hint = rng.permuted(stable, axis=1).astype(np.int32)
     np.testing.assert_array_equal(prepare(x, x[:1].copy(), hint).order, stable)
+
+
+@pytest.mark.parametrize("n", [2, 64, 65, 500])
+def test_the_order_is_stable_however_many_values_a_column_has(n):
+    rng = np.random.default_rng(n)
+    x = np.array([rng.choice(rng.normal(size=k), n) for k in range(1, 13)])
+    x[1] = rng.choice([0.0, -0.0, 1.0, np.nextafter(1, 2)], n)
+    x[2, 64:] = rng.normal(size=x[2, 64:].size)  # few only at first
+    order, ascending = stable_order(x)
+    np.testing.assert_array_equal(order, x.argsort(kind="stable"))
+    np.testing.assert_array_equal(ascending, np.sort(x))
