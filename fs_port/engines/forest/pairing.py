@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...rbase.arrays import Ints
 from ...rbase.compiled import lean_step
 from ..lanes import store
 from .instructions import LANES, load, spread
@@ -13,24 +14,19 @@ _ROWS_PER_CELL = 3  # with fewer, reading the table out costs more than it saves
 
 
 @lean_step
-def join_bins(size: int, count: int, bins: Positions, table: Rounded) -> int:
-    """Turn the bins of each pair's first candidate into cells. Return how many are in pairs."""
-    side = np.uint32(len(table))
-    if side == 0 or size < _ROWS_PER_CELL * side * side:
-        return 0
-    for k in range(0, count - 1, 2):
-        for first in range(0, size, LANES):
-            store(bins[k], first, load(bins[k], first) * side + load(bins[k + 1], first))
-    return count // 2 * 2
+def is_paired(k: int, size: int, n_cuts: Ints, table: Rounded) -> bool:
+    """Whether candidate ``k`` shares a table with its neighbour. Two dummies are faster apart."""
+    is_large = 0 < _ROWS_PER_CELL * len(table) * len(table) <= size
+    return bool(is_large and k | 1 < n_cuts.size and n_cuts[k] + n_cuts[k ^ 1] > 2)
 
 
 @lean_step
-def add_by_pair(cells: Positions, rounded: Rounded, table: Rounded) -> None:
+def add_by_pair(bins: Positions, other_bins: Positions, rounded: Rounded, table: Rounded) -> None:
     """Fill the table with the sums of the rows in each cell."""
     for place in range(0, table.size, LANES):
         store(table, place, spread(0, np.int32))
     for i in range(len(rounded) - 1):
-        place = cells[i] * LANES
+        place = (bins[i] * len(table) + other_bins[i]) * LANES
         store(table, place, load(table, place) + load(rounded, i * LANES))
 
 

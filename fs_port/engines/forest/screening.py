@@ -14,7 +14,7 @@ from ..lanes import Lanes, sqrt, store, to_float32, to_int32, total, where_above
 from .batches import JOB_CYCLES
 from .cuts import last_not_above
 from .instructions import LANES, check_interrupt, load, spread
-from .pairing import add_by_pair, join_bins, take_margin
+from .pairing import add_by_pair, is_paired, take_margin
 from .structures import LEAST_VARIANCE, MARGIN, Positions, Rounded
 from .workspace import Candidates, Sums
 
@@ -47,7 +47,6 @@ def score_roughly(
 ) -> None:
     """Fill in the binned candidates' approximate scores, and their responses' exact moments."""
     even, odd, rounded = sums.by_bin[0], sums.by_bin[1], sums.rounded[: rows.size + 1]
-    n_paired = join_bins(rows.size, count, found.bins, sums.by_pair)
     for first in range(0, sums.means.size, LANES):
         if count * rows.size * len(blocks) > JOB_CYCLES:
             check_interrupt()
@@ -66,11 +65,13 @@ def score_roughly(
                 load(sums.variances, first), LEAST_VARIANCE, counts, np.float32(0)
             )
             found.n_live[k] += total(weights)
-            if k < n_paired:
+            if is_paired(k, rows.size, found.n_cuts[:count], sums.by_pair):
                 if tabled != k // 2:
                     tabled = k // 2
-                    add_by_pair(found.bins[2 * tabled], rounded, sums.by_pair)
+                    add_by_pair(found.bins[k & ~1], found.bins[k | 1], rounded, sums.by_pair)
                 take_margin(sums.by_pair, k % 2, even)
+            elif found.n_cuts[k] == 1:
+                _add_by_side(found.bins[k], rounded, even)
             else:
                 _add_by_bin(found.bins[k], rounded, even, odd)
             left_sizes = found.left_sizes[k, : found.n_cuts[k]]
@@ -143,6 +144,17 @@ def _add_by_bin(bins: Positions, rounded: Rounded, even: Rounded, odd: Rounded) 
         store(even, place, load(even, place) + load(rounded, i * LANES))
         place = bins[i + 1] * LANES
         store(odd, place, load(odd, place) + load(rounded, (i + 1) * LANES))
+
+
+@lean_step
+def _add_by_side(bins: Positions, rounded: Rounded, by_bin: Rounded) -> None:
+    """With a single cut, as in a dummy, both sums can stay in registers."""
+    whole = right = spread(0, np.int32)
+    for i in range(len(rounded) - 1):
+        row = load(rounded, i * LANES)
+        whole, right = whole + row, right + row * spread(bins[i], np.int32)
+    store(by_bin, 0, whole - right)
+    store(by_bin, LANES, right)
 
 
 @lean_step
