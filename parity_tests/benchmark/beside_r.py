@@ -76,13 +76,13 @@ def _earth_row(name, data, degree, agreement):
 
 
 def _forest_inputs(draw):
-    """Each with its number of trees: fewer where R needs minutes for the default 200."""
+    """Each with its number of trees, which by default is 200."""
     return [
         ("Boston", fs.datasets.boston_housing(), 200),
         ("Boston, factors", inputs.boston_with_factors(), 200),
         ("Simulated", inputs.correlated(2000, 22, draw), 200),
         ("Simulated, 10 trees", inputs.correlated(200, 300, draw), 10),
-        ("Simulated, 40 trees", inputs.correlated(20_000, 50, draw), 40),
+        ("Simulated", inputs.correlated(20_000, 50, draw), 200),
     ]
 
 

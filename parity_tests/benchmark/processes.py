@@ -17,16 +17,19 @@ FIRST_CALLS = {
 }
 
 _MEASURED = """
-import json, resource, time
+import json, pathlib, time
 import fs_port as fs
 from parity_tests.benchmark.inputs import correlated, friedman
 def run(data):
     start = time.perf_counter()
     {call}
     return time.perf_counter() - start
-run({make}(200, 10, {draw}))
-seconds = run({make}({n}, {p}, {draw}))
-print(json.dumps([seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss]))
+data, times = {make}({n}, {p}, {draw}), []
+while len(times) < 2 and sum(times) < 60:  # the first run also loads or compiles the kernels
+    times.append(run(data))
+# Unlike getrusage, this does not start from the peak of the parent process.
+peak = pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+print(json.dumps([min(times), int(peak)]))
 """
 GROWING = {
     "fs_unsupervised": (
