@@ -2,25 +2,35 @@
 
 import math
 
-from ...rbase.arrays import Floats
-from ...rbase.compiled import lean_step
+import numpy as np
 
-_bulk_step = lean_step(fastmath={"reassoc", "contract"})
+from ...rbase.arrays import Floats
+from ...rbase.compiled import fma, lean_step
+from ..lanes import loader, spreader, total
+
+_LONG, _SHORT = 32, 8
+_load_long, _load_short = loader(_LONG, fused=True), loader(_SHORT, fused=True)
+_spread_long, _spread_short = spreader(_LONG, fused=True), spreader(_SHORT, fused=True)
 
 # Below this share of its sum of squares, a vector has lost enough digits to need a second pass.
 _MOSTLY_CANCELLED = 1e-3
 
 
-@_bulk_step
+@lean_step
 def dot(a: Floats, b: Floats) -> float:
-    """The inner product, summed in any order."""
-    total = 0.0
-    for i in range(a.size):
-        total += a[i] * b[i]
-    return total
+    """The inner product, in one order on every processor: separable fits magnify its rounding."""
+    long_end, short_end = a.size & -_LONG, a.size & -_SHORT
+    long, short, rest = _spread_long(0, np.float64), _spread_short(0, np.float64), 0.0
+    for i in range(0, long_end, _LONG):
+        long = long + _load_long(a, i) * _load_long(b, i)
+    for i in range(long_end, short_end, _SHORT):
+        short = short + _load_short(a, i) * _load_short(b, i)
+    for i in range(np.uint64(short_end), np.uint64(a.size)):
+        rest = fma(a[i], b[i], rest)
+    return float(total(long) + (total(short) + rest))
 
 
-@_bulk_step
+@lean_step(fastmath={"contract"})
 def subtract_multiple(target: Floats, factor: float, source: Floats) -> None:
     """``target -= factor * source``."""
     for i in range(target.size):
