@@ -19,7 +19,7 @@ from fs_port.parity import (
 )
 from fs_port.parity.calls import describe_call
 from fs_port.parity.compare import with_version_of
-from fs_port.parity.comparison import moved_fields
+from fs_port.parity.comparison import with_moves
 from fs_port.parity.oracles import Oracle
 from fs_port.parity.r_side import find_oracle, r_fields
 from fs_port.parity.session import r_session
@@ -93,7 +93,7 @@ def test_nudging_reaches_a_model_of_dummies_and_leaves_caret_as_it_was():
     drivers = StandIn([REFERENCE / "drivers" / "selectors.R"])
     r = r_fields(call, drivers)
     trials = (r_fields(call, drivers, trial=trial) for trial in range(2, 12, 2))
-    assert any("results" in moved_fields("fs_mars", r, nudged) for nudged in trials)
+    assert any("results" in with_moves({}, "fs_mars", r, nudged) for nudged in trials)
     is_traced = 'function() methods::is(caret:::predict.preProcess, "traceable")'
     assert not r_session().function(is_traced)()
 

@@ -11,7 +11,7 @@ from typing import Any
 from ..rbase.arguments import seed_value
 from ..rbase.conditions import listed, quoted
 from .calls import ORIGINALS, Call
-from .comparison import moved_fields
+from .comparison import Moves, with_moves
 from .fields import FIELDS
 from .oracles import KINDS, Oracle
 from .values import Refusal, entry, labels, read_frame, read_value
@@ -26,7 +26,7 @@ class Case:
     """A call and what R answered.
 
     ``partial`` names the fields of ``result`` that hold only their first rows, and ``unstable``
-    those that moved in R under one-ulp changes.
+    has, for those that moved in R under one-ulp changes, how far each number did.
     """
 
     call: Call
@@ -34,7 +34,7 @@ class Case:
     oracle: Oracle
     r_code: str
     partial: frozenset[str]
-    unstable: frozenset[str]
+    unstable: Moves
 
 
 def read_case(path: str | Path) -> Case:
@@ -97,10 +97,12 @@ def _case(document: dict[str, Any], folder: Path) -> Case:
     for name in partial:
         if not isinstance(result.get(name), Sized) or not len(result[name]):
             raise ValueError(f"{quoted(name)} is not a part of a field, as 'partial' says")
-    unstable = unstable.union(*(moved_fields(call.function, result, trial) for trial in nudged))
+    moves: Moves = dict.fromkeys(unstable, float("inf"))
+    for trial in nudged:
+        moves = with_moves(moves, call.function, result, trial)
     oracle = _oracle(entry(document, "oracle", dict))
     r_code = entry(document, "r_code", str)
-    return Case(call, result, oracle, r_code, partial, unstable)
+    return Case(call, result, oracle, r_code, partial, moves)
 
 
 def _call(document: dict[str, Any], folder: Path) -> Call:

@@ -10,7 +10,7 @@ from ..varpro.versions import release_named
 from .accidents import accidents_met
 from .calls import Call, describe_call
 from .cases import read_case
-from .comparison import Field, Fields, compare_fields, moved_fields, worth_nudging
+from .comparison import Field, Fields, Moves, compare_fields, with_moves, worth_nudging
 from .oracles import Oracle, StandIn
 from .port_side import run_port
 from .r_side import find_oracle, r_fields
@@ -131,11 +131,12 @@ def compare_call(
     theirs = r_fields(r_call, oracle, rules)
     ours = run.fields(theirs)
     fields = compare_fields(call.function, ours, theirs)
-    unstable: set[str] = set()
+    unstable: Moves = {}
     for trial in range(1, nudges + 1):
         if not worth_nudging(call.function, fields):
             break
-        unstable |= moved_fields(call.function, theirs, r_fields(r_call, oracle, rules, trial))
+        nudged = r_fields(r_call, oracle, rules, trial)
+        unstable = with_moves(unstable, call.function, theirs, nudged)
         fields = compare_fields(call.function, ours, theirs, unstable=unstable)
     return _report(call, answering, fields, ours, theirs)
 

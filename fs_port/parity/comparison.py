@@ -5,16 +5,21 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
+from ..rbase.arrays import Floats
 from .differences import Difference, difference
 from .fields import FIELDS, REFUSAL, Spec
 from .tolerances import TOLERANCES
 from .values import Refusal
 
 Fields = Mapping[str, Any]
+#: How far each of a field's numbers has moved in R under one-ulp changes, as `Difference.misses`.
+Moves = Mapping[str, Floats | float]
 REORDERED = "names whose scores agree to rounding stand in another order"
 _ROUNDING = TOLERANCES["importance"]
+_REACH = 10  # A few refits show the order of size of a number's moves, not the largest there is.
 
 
 @dataclass(frozen=True)
@@ -33,12 +38,12 @@ def compare_fields(
     port: Fields,
     r: Fields,
     partial: Collection[str] = (),
-    unstable: Collection[str] = (),
+    unstable: Moves | None = None,
 ) -> tuple[Field, ...]:
     """Judge every field that R has, in stage order.
 
     R holds only the first rows of the ``partial`` fields, and its own value of the ``unstable``
-    ones is known to move under one-ulp changes.
+    ones is known to move so far under one-ulp changes.
     """
     if port["refusal"] is not None or r["refusal"] is not None:
         # A side that did not refuse is shown by its fields, as giving a value.
@@ -51,18 +56,24 @@ def compare_fields(
         if spec.name in partial and all(hasattr(v, "__len__") for v in (ours, r[spec.name])):
             ours = ours[: len(r[spec.name])]
         verdict = _judge(spec, ours, r)
-        if verdict.status == "differs" and (why := _tie(spec, port, r, verdicts, unstable)):
-            verdict = replace(verdict, status="tie", detail=f"{why}; {verdict.detail}")
+        if verdict.status == "differs":
+            moves_as_far = _within_reach(spec, ours, r, unstable or {})
+            if why := _tie(spec, port, r, verdicts, moves_as_far):
+                verdict = replace(verdict, status="tie", detail=f"{why}; {verdict.detail}")
         verdicts[spec.name] = verdict
     return tuple(verdicts.values())
 
 
-def moved_fields(function: str, r: Fields, nudged: Fields) -> set[str]:
-    """The fields that R itself changed, beyond their tolerance, after one-ulp changes."""
+def with_moves(known: Moves, function: str, r: Fields, nudged: Fields) -> Moves:
+    """The known moves, widened by what R changed, beyond the tolerance, after one-ulp changes."""
     if nudged.get("refusal") is not None:
-        return set()
-    verdicts = compare_fields(function, {**r, **nudged}, r)
-    return {f.name for f in verdicts if f.status != "equal" and f.detail != REORDERED}
+        return known
+    moves = dict(known)
+    for spec in FIELDS[function]:
+        name = spec.name
+        if name in r and name in nudged and _judge(spec, nudged[name], r).status == "differs":
+            moves[name] = np.maximum(moves.get(name, 0), _difference(spec, nudged[name], r).misses)
+    return moves
 
 
 def worth_nudging(function: str, fields: Collection[Field]) -> list[str]:
@@ -76,11 +87,16 @@ def worth_nudging(function: str, fields: Collection[Field]) -> list[str]:
     return [spec.name for spec in roots] if all(spec.fragile for spec in roots) else []
 
 
-def _judge(spec: Spec, ours: Any, r: Fields) -> Field:
-    theirs, tolerance = r[spec.name], TOLERANCES[spec.tolerance]
+def _difference(spec: Spec, ours: Any, r: Fields) -> Difference:
+    theirs = r[spec.name]
     if spec.gist and isinstance(ours, list) and isinstance(theirs, list):
         ours, theirs = spec.gist(ours), spec.gist(theirs)
-    found = difference(ours, theirs, tolerance)
+    return difference(ours, theirs, TOLERANCES[spec.tolerance])
+
+
+def _judge(spec: Spec, ours: Any, r: Fields) -> Field:
+    theirs, tolerance = r[spec.name], TOLERANCES[spec.tolerance]
+    found = _difference(spec, ours, r)
     if not found.detail:
         return Field(spec.name, spec.stage, "equal", found.largest, _shared_refusal(theirs))
     if spec.ranked_by and _only_equal_scores_trade_places(ours, theirs, r.get(spec.ranked_by)):
@@ -112,15 +128,22 @@ def _only_equal_scores_trade_places(ours: Any, theirs: Any, scores: Any) -> bool
     return _ROUNDING.allows(scores[names], scores[r_names])
 
 
+def _within_reach(spec: Spec, ours: Any, r: Fields, unstable: Moves) -> bool:
+    """Whether every number that differs has moved about as far in R."""
+    if not spec.fragile or spec.name not in unstable:
+        return False
+    return bool(np.all(_difference(spec, ours, r).misses / _REACH <= unstable[spec.name]))
+
+
 def _tie(
-    spec: Spec, port: Fields, r: Fields, earlier: Mapping[str, Field], unstable: Collection[str]
+    spec: Spec, port: Fields, r: Fields, earlier: Mapping[str, Field], moves_as_far: bool
 ) -> str:
     """Why this difference is a tie, or nothing if that has not been shown."""
     if spec.name == "best_tune" and _candidates_agree(port["best_tune"], r):
         return "the two candidates' scores agree to rounding in R"
     if spec.name == "predictions" and _classes_agree(port["predictions"], r):
         return "the two classes' probabilities agree to rounding in R"
-    if spec.fragile and spec.name in unstable:
+    if moves_as_far:
         return "R's own value moves under one-ulp changes"
     tied = [name for name in spec.follows if name in earlier and earlier[name].status == "tie"]
     return f"computed from {tied[0]}, which is a tie" if tied else ""

@@ -6,16 +6,22 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..rbase.arrays import Floats
 from ..rbase.conditions import listed, quoted
 from .tolerances import Tolerance
 from .values import Refusal
 
 
 class Difference(NamedTuple):
-    """What lies beyond the tolerance, if anything, and the largest gap between two numbers."""
+    """What lies beyond the tolerance, if anything, and the largest gap between two numbers.
+
+    ``misses`` has each number's gap, or 0 if it is allowed. Where the two values cannot be set
+    side by side, as with other text or another shape, it is one infinite gap.
+    """
 
     detail: str = ""
     largest: float = float("nan")
+    misses: Floats | float = float("inf")
 
 
 def difference(ours: Any, theirs: Any, tolerance: Tolerance) -> Difference:
@@ -99,12 +105,13 @@ def _numeric_difference(ours: Any, labelled: Any, tolerance: Tolerance) -> Diffe
     wrong = ~tolerance.accepts(ours.reshape(theirs.shape), theirs)
     if not wrong.any():
         return Difference("", largest)
-    misses = np.where(wrong, np.nan_to_num(gaps, nan=np.inf, posinf=np.inf), -1)
+    misses = np.where(wrong, np.nan_to_num(gaps, nan=np.inf, posinf=np.inf), 0)
     worst, largest = misses.argmax(), max(largest, float(misses.max()))
     at = np.unravel_index(worst, theirs.shape)
     values = _versus(float(ours[at]), float(theirs[at]))
     if theirs.size == 1:
-        return Difference(values, largest)
+        return Difference(values, largest, misses)
     axes = getattr(labelled, "axes", [range(size) for size in theirs.shape])
     where = ", ".join(quoted(list(axis)[i]) for axis, i in zip(axes, at, strict=True))
-    return Difference(f"{wrong.sum()} of {wrong.size} values, most at [{where}]: {values}", largest)
+    detail = f"{wrong.sum()} of {wrong.size} values, most at [{where}]: {values}"
+    return Difference(detail, largest, misses)

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from fs_port.parity import TOLERANCES, read_case
-from fs_port.parity.comparison import compare_fields, worth_nudging
+from fs_port.parity.comparison import compare_fields, with_moves, worth_nudging
 from fs_port.parity.differences import difference
 from fs_port.parity.fields import FIELDS
 from fs_port.parity.values import Refusal
@@ -18,7 +18,7 @@ MARS = read_case(FROZEN / "mars.json").result
 UVARPRO = read_case(FROZEN / "uvarpro.json").result
 
 
-def unequal(function, r, unstable=(), **ours):
+def unequal(function, r, unstable=None, **ours):
     fields = compare_fields(function, {**r, **ours}, r, unstable=unstable)
     return {field.name: field.status for field in fields if field.status != "equal"}
 
@@ -96,15 +96,42 @@ def test_another_candidate_is_a_tie_only_if_r_scores_it_the_same():
 
 def test_an_unstable_table_excuses_nothing_but_itself():
     ours = {"results": MARS["results"] * 2, "selected": ["a"]}
-    assert unequal("fs_mars", MARS, ["results"], **ours) == {
+    assert unequal("fs_mars", MARS, {"results": np.inf}, **ours) == {
         "results": "tie",
         "selected": "differs",
     }
 
 
+def with_rmse_raised(*steps):
+    return MARS["results"].assign(RMSE=MARS["results"]["RMSE"] + np.array(steps))
+
+
+@pytest.mark.parametrize(
+    ("ours", "status"),
+    [
+        (with_rmse_raised(-0.002, 0), "tie"),
+        (with_rmse_raised(0.1, 0), "differs"),
+        (with_rmse_raised(0.001, 0.001), "differs"),
+        (with_rmse_raised(np.nan, 0), "differs"),
+        (MARS["results"][:1], "differs"),
+    ],
+)
+def test_a_tie_covers_only_the_numbers_that_moved_in_r_and_about_as_far(ours, status):
+    moves = with_moves({}, "fs_mars", MARS, {"results": with_rmse_raised(0.001, 0)})
+    assert unequal("fs_mars", MARS, moves, results=ours) == {"results": status}
+
+
+def test_the_moves_of_several_refits_add_up():
+    moves = {}
+    for steps in [(0.001, 0), (0, 0.001)]:
+        moves = with_moves(moves, "fs_mars", MARS, {"results": with_rmse_raised(*steps)})
+    ours = with_rmse_raised(0.001, 0.001)
+    assert unequal("fs_mars", MARS, moves, results=ours) == {"results": "tie"}
+
+
 def test_a_stage_without_rounding_is_never_a_tie():
     ours = {"train_index": MARS["train_index"] + 1}
-    assert unequal("fs_mars", MARS, ["train_index"], **ours) == {"train_index": "differs"}
+    assert unequal("fs_mars", MARS, {"train_index": np.inf}, **ours) == {"train_index": "differs"}
     assert worth_nudging("fs_mars", compare_fields("fs_mars", {**MARS, **ours}, MARS)) == []
 
 
