@@ -108,6 +108,8 @@ def test_a_misread_column_is_named_with_its_cause(call, read, frame, cause):
     [
         *("{:.2f} ", "$ {:,.2f}", "{:.0f} €", "EUR {:.2f}", "({:.1f})", "{:.1f}%", "{:.1f} kg"),
         *("\u2212{:.1f}", "{:.1f}-", "{:.2e}", "<{:.0f}", "1'{:05.1f}", "1\u00a0{:05.1f}"),
+        *("{:.0f},00 zł", "US${:.2f}", "{:.1f} kWh", "{:.0f} mmHg", "{:.1f}km/h", "PLN {:.2f}"),
+        *("{:.0f}₽", "-₩{:.0f}", "{:.1f} m2"),
     ],
 )
 def test_spellings_of_numbers(form):
@@ -121,6 +123,8 @@ def test_spellings_of_numbers(form):
         *("%Y-%m-%d", "%m/%d/%y", "%d.%m.%Y", "%d-%b-%y", "%d-%b", "%b %d", "%B %d, %Y", "%d%b%Y"),
         *("%A, %d %B %Y", "%Y-%m-%dT%H:%M:%SZ", "%m/%d/%Y %I:%M %p", "%Y-W%W", "%Y年%m月%d日"),
         *("%a %b %d %H:%M:%S %Y", "%d février %Y", "%d de enero de %Y", "%Y-%m-%d %H:%M+02:00"),
+        *("%Y-%m-%d %H:%M:%S+01", "%d%b%Y:%H:%M:%S", "%Y%m%dT%H%M%SZ", "%j days %H:%M:%S"),
+        *("%Y-%m-%d %H:%M Europe/Paris", "%b %d, %Y at %I:%M %p", "%Y-%m-%d %H:%M UTC+1", "PT%jS"),
     ],
 )
 def test_spellings_of_dates(form):
@@ -129,7 +133,11 @@ def test_spellings_of_dates(form):
 
 
 @pytest.mark.parametrize(
-    "form", ["Market {}", "Decile {}", "Junction {}", "A{:02}", "{}B", "{0}-{0}9", "{} Main St"]
+    "form",
+    [
+        *("Market {}", "Decile {}", "Junction {}", "A{:02}", "{}B", "{0}-{0}9", "{} Main St"),
+        *("site{}", "Lab {}", "C{}.1", "A*{}:01:01"),
+    ],
 )
 def test_honest_categories_pass_in_silence(form):
     data = CLEAN.assign(group=[form.format(10 + row % 30) for row in ROW])
@@ -254,3 +262,10 @@ def test_row_numbers_read_as_a_column_are_pointed_out(name):
         with warnings.catch_warnings():
             warnings.filterwarnings("error", ".*row numbers")
             EVERY[name](data)
+
+
+@pytest.mark.parametrize("name", ["earth", "uvarpro", "cv_glmnet"])
+def test_row_numbers_without_a_name_are_pointed_out(name):
+    data = pd.read_csv(io.StringIO(CLEAN.to_csv())).rename(columns={"Unnamed: 0": ""})
+    with pytest.warns(fs.FsPortWarning, match="row numbers"):
+        EVERY[name](data)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -18,7 +19,9 @@ _MONTH = (
 )
 _DAY = r"\d\d?(st|nd|rd|th|\.)?"
 _YEAR = r"(19|20)\d\d"
-_TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|[a-z]{3,4}|[+-]\d\d:?\d\d)?"
+_ZONE = r"(z|[a-z]{3,4})? ?([+-]\d\d?(:?\d\d)?)? ?(\[?[a-z]+/[a-z_/]+\]?|[a-z]{3,4})?"
+_TIME = rf"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.?m\.?)? ?{_ZONE}"
+_DURATION = r"-?(\d+ ?d(ays?)?,? \+?)?\d+:\d\d:\d\d([.,]\d+)?|p(\d+d)?t([\d.]+[hms])+"
 _CALENDAR_DATE = (
     r"\d{4}[-/.年] ?\d\d?[-/.月] ?\d\d?[.日]?|\d\d?([-/]|\. ?)\d\d?([-/]|\. ?)(\d\d){1,2}"
     rf"|{_YEAR}[-/]\d\d|\d\d?[-/]{_YEAR}|{_YEAR}[- ]?[qw]\d\d?|q[1-4][- /]?{_YEAR}"
@@ -26,7 +29,11 @@ _CALENDAR_DATE = (
     rf"|{_MONTH} +{_DAY},?( {_TIME})? \d{{2,4}}|{_YEAR}[- ]{_MONTH}([- ]{_DAY})?"
     rf"|{_DAY} (de |of )?[^\W\d]{{3,10}}\.? (de )?{_YEAR}"
 )
-_DATE = re.compile(rf"([a-z]{{3,9}},? )?({_CALENDAR_DATE})([ t,]+{_TIME})?|{_TIME}", re.IGNORECASE)
+_DATE = re.compile(
+    rf"([a-z]{{3,9}},? )?({_CALENDAR_DATE})(([ t,:_-]+| at ){_TIME})?|{_TIME}|{_DURATION}"
+    rf"|{_YEAR}\d{{4}}[t_]\d{{4,6}}{_ZONE}",
+    re.IGNORECASE,
+)
 _SIGN = r"[-+\u2212\u2013(<>~]?"
 _CURRENCY = r"[$€£¥₹]|USD|EUR|GBP|CHF|R\$|kr\.?"
 _UNIT = r"%|[kKM]|[kmµ]?g|[kcmµ]?m|m?[lL]|lbs?|°[CF]?|m?s|min|h|days?|years?"
@@ -34,9 +41,11 @@ _NUMBER = re.compile(
     rf"{_SIGN}({_CURRENCY})?\s?{_SIGN}[.,]?\d[\d.,'\u2019\s]*([eE][-+]?\d+)?"
     rf"({_CURRENCY}|{_UNIT})?[-)]?"
 )
+_AMOUNT = re.compile(r"-?([^\d-]{0,5})-?(\d(?:[\d.,'\s]*\d)?)((?:\s?[^\d\s]{1,10}[23]?)?)")
 _PLAIN_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 _NO_VALUE = re.compile(r"[-\u2013\u2014.?]*|n[./]?a\.?|nan|null|missing|#[a-z/0]+[!?]?", re.I)
 _UNNAMED = re.compile(r"Unnamed: \d+|_duplicated_\d+|__UNNAMED__\d+|")
+_ROW_NUMBER_LABELS = ("Unnamed: 0", "", "__UNNAMED__0")
 
 READ_AS_NUMBERS = "read the file again with the right decimal=, thousands= and na_values="
 SKIP_TITLE = "so a title or a second header row may have been read too: see skiprows=."
@@ -52,14 +61,19 @@ def text_diagnosis(column: Column) -> str:
     stride = -(-len(column.levels) // _SAMPLED_LEVELS)
     sample = column.levels[::stride]
     dates = [text for text in sample if _DATE.fullmatch(text.strip())]
-    numbers = [text for text in sample if looks_like_a_number(text) and text not in dates]
+    unit = _shared_unit(sample)
+
+    def is_number(text: str) -> bool:
+        return looks_like_a_number(text) or (unit is not None and _unit_of(text) == unit)
+
+    numbers = [text for text in sample if is_number(text) and text not in dates]
     if 2 * (len(dates) + len(numbers)) > len(sample):
         if len(dates) > len(numbers):
             return (
                 f"They look like dates, such as {listed(dates[:2])}: convert them with "
                 "pandas.to_datetime(..., format=...) or drop the column."
             )
-        strays = [text for text in column.levels if not looks_like_a_number(text)]
+        strays = [text for text in column.levels if not is_number(text)]
         beside = f", beside {listed(strays, 3)}" if strays else ""
         return (
             f"They look like numbers, such as {listed(numbers[:2])}{beside}: {READ_AS_NUMBERS}, "
@@ -68,6 +82,26 @@ def text_diagnosis(column: Column) -> str:
     if 2 * len(column.levels) > np.count_nonzero(~np.isnan(column.values)):
         return f"They look like IDs or free text, such as {listed(sample[:2])}: drop the column."
     return ""
+
+
+def _shared_unit(texts: Sequence[str]) -> tuple[str, str] | None:
+    """No list holds every unit and currency, but one that most values share shows itself."""
+    unit, n = Counter(map(_unit_of, texts)).most_common(1)[0]
+    return unit if 2 * n > len(texts) else None
+
+
+def _unit_of(text: str) -> tuple[str, str] | None:
+    """What stands before and after a number. A code such as site12, 12B or C50.1 has none."""
+    found = _AMOUNT.fullmatch(text.strip())
+    if found is None:
+        return None
+    before, digits, after = found.groups()
+    has_currency = any(unicodedata.category(sign) == "Sc" for sign in before + after)
+    if digits.isdigit():
+        is_amount = not before and after[:1].isspace()
+    else:
+        is_amount = not before or before[-1].isspace()
+    return (before, after) if has_currency or is_amount else None
 
 
 def doubt_about_levels(column: Column) -> str:
@@ -112,8 +146,8 @@ def holds_whole_lines(label: Hashable, texts: Sequence[str]) -> bool:
 
 
 def holds_row_numbers(column: Column) -> bool:
-    """Whether pandas made this column of the row numbers that ``write.csv`` or ``to_csv`` wrote."""
-    is_unnamed = isinstance(column.label, str) and column.label == "Unnamed: 0"
+    """Whether a reader made this column of the row numbers from ``write.csv`` or ``to_csv``."""
+    is_unnamed = isinstance(column.label, str) and column.label in _ROW_NUMBER_LABELS
     values = column.values
     return is_unnamed and column.kind is Kind.INTEGER and np.unique(values).size == values.size
 

@@ -91,7 +91,7 @@ def screen_misreading(table: Table) -> None:
     if holds_row_numbers(first := table.columns[0]):
         warn(
             f"Column {quoted(first.label)} looks like a file's row numbers, and counts as a "
-            "variable. To leave it out, read the file with index_col=0."
+            "variable. Drop it, or have pandas read the file with index_col=0."
         )
 
 
