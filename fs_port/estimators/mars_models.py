@@ -19,7 +19,7 @@ from ..rbase.conditions import listed
 from ..rbase.design import Design
 from ..rbase.frames import read_table
 from ..rbase.names import make_unique
-from .inputs import naming, read_features, read_target, refuse_absent_target
+from .inputs import as_pandas, is_frame, naming, read_features, read_target, refuse_absent_target
 
 _LOGISTIC_REFIT = {"family": "binomial", "maxit": GLM_ITERATIONS}  # as in fs_mars
 
@@ -122,6 +122,7 @@ class MarsRegressor(MultiOutputMixin, RegressorMixin, _Mars):  # type: ignore[mi
         """Fit one target, or a column of ``y`` for each of several."""
         features = read_features(self, X, reset=True, ensure_min_samples=2)
         refuse_absent_target(self, y)
+        _refuse_times(y)
         with naming("y"):
             response = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
         self._target_shape = response.shape[1:]
@@ -188,3 +189,14 @@ class MarsClassifier(ClassifierMixin, _Mars):  # type: ignore[misc]
         """The likeliest class of each row."""
         likeliest = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[likeliest])
+
+
+def _refuse_times(y: Any) -> None:
+    """scikit-learn would fit their ticks, in the dtype's unit, with -9e18 for a missing one."""
+    with naming("y"):
+        targets = as_pandas(y) if is_frame(y) else pd.DataFrame(np.asarray(y))
+    if any(dtype.kind in "mM" for dtype in targets.infer_objects().dtypes):
+        raise TypeError(
+            "'y' holds dates or durations. Convert it to numbers in the unit that you want, as "
+            "with y / pandas.Timedelta(days=1)."
+        )

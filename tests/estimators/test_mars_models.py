@@ -85,3 +85,21 @@ def test_gaps_and_unseen_levels_are_refused_by_name(model):
         model.predict(data.assign(group="c"))
     with pytest.raises(ValueError, match="missing values in 'group'"):
         model.fit(data.assign(group=["a", "b", None] * 50), SPECIES)
+
+
+DURATIONS = pd.Series(pd.to_timedelta([None, *range(1, len(X))], unit="h"))
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        DURATIONS,
+        DURATIONS.to_numpy(),
+        DURATIONS + pd.Timestamp("2020-01-01", tz="UTC"),
+        pd.DataFrame({"size": Y, "wait": DURATIONS}),
+        pl.Series(DURATIONS),
+    ],
+)
+def test_a_target_of_times_is_refused(y):
+    with pytest.raises(TypeError, match="'y' holds dates or durations"):
+        MarsRegressor().fit(X, y)
