@@ -13,6 +13,7 @@ from sklearn.utils.validation import validate_data
 from ..rbase.arguments import LARGEST_INTEGER, count, refuse_vast_range
 from ..rbase.frames import PandasSource, as_series, is_vector, open_source
 from ..rbase.names import make_unique
+from ..rbase.storage import workable_frame
 
 
 @contextmanager
@@ -52,7 +53,7 @@ def as_pandas(X: Any) -> pd.DataFrame:
     """Any library's frame as a shallow pandas copy."""
     source = open_source(X, "X")
     if isinstance(source, PandasSource):
-        return source.frame.copy(deep=False)
+        return workable_frame(source.frame).copy(deep=False)
     columns = source.frame.iter_columns()
     return pd.DataFrame({c.name: as_series(c.to_native(), "X") for c in columns}, copy=False)
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
+from sklearn.utils._set_output import _get_output_config
 from sklearn.utils.validation import check_is_fitted
 
 from ..featr.mars import fs_mars
@@ -34,7 +35,9 @@ class _Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         kept = self.get_support(indices=True)
         if is_frame(X) and any(dtype.kind not in "biuf" for dtype in as_pandas(X).dtypes):
             read_features(self, X, reset=False)
-            return open_source(X, "X").take(None, kept.tolist())
+            # scikit-learn would make a pandas frame of another library's by way of objects.
+            wants_pandas = _get_output_config("transform", self)["dense"] == "pandas"
+            return open_source(as_pandas(X) if wants_pandas else X, "X").take(None, kept.tolist())
         refuse_vast_range("X", X)
         with naming("X"):
             return super().transform(X)

@@ -42,7 +42,10 @@ def kind_of_dtype(dtype: Any) -> Kind | None:
     """The kind that a pandas or NumPy dtype settles, or None if only the values can tell."""
     if isinstance(dtype, pd.CategoricalDtype):
         return Kind.ORDERED if dtype.ordered else Kind.FACTOR
-    return Kind.TEXT if isinstance(dtype, pd.StringDtype) else _BY_DTYPE_KIND.get(dtype.kind)
+    is_dictionary = isinstance(dtype, pd.ArrowDtype) and hasattr(dtype.pyarrow_dtype, "index_type")
+    if is_dictionary or isinstance(dtype, pd.StringDtype):
+        return Kind.TEXT
+    return _BY_DTYPE_KIND.get(dtype.kind)
 
 
 def read_values(label: Hashable, values: Any) -> Column:

@@ -14,6 +14,7 @@ from .arrays import Ints
 from .conditions import quoted
 from .dtypes import read_values, refuse_undecoded
 from .misreading import holds_whole_lines
+from .storage import workable_arrow_table, workable_dtype, workable_frame, workable_series
 from .table import Column, Table, label_index
 
 
@@ -52,7 +53,7 @@ class PandasSource(Source):
         return self.frame._get_column_array(position)
 
     def take(self, rows: Ints | None, positions: Sequence[int]) -> pd.DataFrame:
-        chosen = _in_native_byte_order(self.frame).take(positions, axis=1)
+        chosen = workable_frame(self.frame).take(positions, axis=1)
         return chosen if rows is None else chosen.take(rows)
 
 
@@ -68,7 +69,11 @@ class NarwhalsSource(Source):
     def take(self, rows: Ints | None, positions: Sequence[int]) -> Any:
         # By label, which is unique here, and in Polars far faster than by position.
         chosen = self.frame[:, [self.labels[j] for j in positions]]
-        return (chosen if rows is None else chosen[rows]).to_native()
+        if rows is None:
+            return chosen.to_native()
+        if chosen.implementation.is_pyarrow():
+            return workable_arrow_table(chosen.to_native()).take(rows)
+        return chosen[rows].to_native()
 
 
 def open_source(data: Any, argument: str = "data", prefix: str = "V") -> Source:
@@ -120,7 +125,7 @@ def as_series(x: Any, argument: str) -> pd.Series:
     if not is_vector(x):
         raise TypeError(f"'{argument}' must be a list, a 1-D array or a series, not {quoted(x)}.")
     if isinstance(x, pd.Series):
-        return x
+        return workable_series(x)
     if isinstance(x, np.ndarray):
         return _frame_of_array(x.reshape(-1, 1), argument, "").iloc[:, 0].rename(None)
     if isinstance(x, list | tuple | range):
@@ -146,20 +151,6 @@ def read_vector(x: Any, argument: str) -> Column:
     return read_values(argument if series.name is None else series.name, series)
 
 
-def _in_native_byte_order(frame: pd.DataFrame) -> pd.DataFrame:
-    """pandas holds the big-endian columns of a FITS file, but cannot take from them."""
-    dtypes = frame.dtypes.tolist()
-    swapped = {dtype for dtype in set(dtypes) if isinstance(dtype, np.dtype) and not dtype.isnative}
-    if not swapped:
-        return frame
-    native = frame.copy(deep=False)
-    for position, dtype in enumerate(dtypes):
-        if dtype in swapped:
-            values = frame.iloc[:, position].to_numpy()
-            native.isetitem(position, values.astype(dtype.newbyteorder("=")))
-    return native
-
-
 def _refuse_split_at_decimal_commas(frame: pd.DataFrame, argument: str) -> None:
     """pandas reads ``a;b`` over ``1,5;2,5`` as one column of 5s, with the rest in the index."""
     if len(frame.columns) != 1 or frame.empty:
@@ -181,10 +172,8 @@ def _frame_of_array(array: Any, argument: str, prefix: str) -> pd.DataFrame:
             f"'{argument}' must be a plain array with rows and columns, but its shape is "
             f"{array.shape} and its dtype {array.dtype}. For one column, use .reshape(-1, 1)."
         )
-    if array.dtype.kind in "STU":
-        array = array.astype(object)
-    elif not array.dtype.isnative:
-        array = array.astype(array.dtype.newbyteorder("="))
+    dtype = object if array.dtype.kind in "STU" else workable_dtype(array.dtype)
+    array = array.astype(dtype, copy=False)
     labels = _numbered_labels(prefix, array.shape[1]).view()
     return pd.DataFrame(
         array, columns=labels, dtype=object if array.dtype == object else None, copy=False
