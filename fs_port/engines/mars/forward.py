@@ -12,6 +12,7 @@ from .rules import (
     GOOD_FIT,
     NO_ROOM,
     RUNNING,
+    contending_share,
     is_contested,
     rejection,
     reorder_queue,
@@ -72,7 +73,7 @@ def _advance(
     """Carry on from where the pass stands, for at most so many sweeps or steps."""
     rules, progress, n_rows = search.rules[0], search.progress[0], x.columns.shape[1]
     if progress.n_terms == 0:
-        _start(model, search)
+        _start(x, model, search)
     for _ in range(sweeps):
         if progress.termcond != RUNNING:
             return _FINISHED
@@ -87,7 +88,7 @@ def _advance(
             progress.cursor += 1
             continue
         offer = search.history[progress.next_slot // 2, index]
-        if not offer.is_known or is_contested(offer):  # the referee needs fresh pairs
+        if not offer.is_known or is_contested(progress, offer):  # the referee needs fresh pairs
             if slot.seen == 0:
                 make_room(search, entries, knots, x.columns.shape)
                 list_pairs(x, model, search, entries, knots, scratch, slot)
@@ -100,12 +101,13 @@ def _advance(
 
 
 @lean_step(inline="always")
-def _start(model: Model, search: Search) -> None:
+def _start(x: Predictors, model: Model, search: Search) -> None:
     rules, progress = search.rules[0], search.progress[0]
     for i in range(model.basis.shape[1]):
         model.basis[0, i] = 1.0
     _extend_basis(model, progress)
     progress.rss, progress.gain_cap = rules.null_rss, 1.01 * rules.null_rss
+    progress.contending = contending_share(x.ascending)
     progress.next_slot, progress.queue_length, progress.sole_predictor = 1, 1, -1
     progress.termcond = NO_ROOM if rules.nk < 3 else RUNNING
 
@@ -113,7 +115,7 @@ def _start(model: Model, search: Search) -> None:
 @lean_step(inline="always")
 def _is_tied(rules: Record, progress: Record, lead: Record, n_rows: int) -> bool:
     """Whether the lead is too close to call, unless the step is discarded whoever wins."""
-    if not is_contested(lead):
+    if not is_contested(progress, lead):
         return False
     with_one = rejection(rules, progress, lead.gain, progress.n_terms + 1, n_rows)
     with_two = rejection(rules, progress, lead.gain, progress.n_terms + 2, n_rows)

@@ -2,6 +2,7 @@
 
 import math
 
+from ...rbase.arrays import Floats
 from ...rbase.compiled import lean_step
 from .state import Record, Search
 
@@ -10,8 +11,9 @@ MIN_LINEAR_SQUARES = 0.01
 #: Sums of squares and changes in R-squared under this are 0.
 NEGLIGIBLE = 1e-10
 
-#: Gains above this share of the best one are too close to call without R's rounding.
-CONTENDING = 1.0 - 1e-8
+# How close to the best gain another is too close to call without R's rounding: at least, for each
+# time that a predictor's range goes into its distance from 0, and at most.
+_NARROWEST_TIE, _TIE_PER_RANGE, _WIDEST_TIE = 1e-8, 1e-12, 0.01
 
 #: Why the pass ended: earth's `termcond`.
 RUNNING, NO_ROOM, GRSQ_INFINITE, GRSQ_LOW, SMALL_GAIN, GOOD_FIT, NO_GAIN, FULL = range(8)
@@ -37,9 +39,20 @@ def knot_tolerance(progress: Record, is_new_form: bool) -> float:
 
 
 @lean_step
-def is_contested(lead: Record) -> bool:
+def contending_share(ascending: Floats) -> float:
+    """R sums predictors uncentred, so one far from 0 blurs its gains more."""
+    margin = _NARROWEST_TIE
+    for j in range(len(ascending)):
+        low, high = ascending[j, 0], ascending[j, -1]
+        if high > low:
+            margin = max(margin, _TIE_PER_RANGE * abs(low) / (high - low))
+    return 1.0 - min(margin, _WIDEST_TIE)
+
+
+@lean_step
+def is_contested(progress: Record, lead: Record) -> bool:
     """Whether the runner-up is as good as the best candidate, to within rounding."""
-    return bool(lead.runner_up > CONTENDING * lead.gain)
+    return bool(lead.runner_up > progress.contending * lead.gain)
 
 
 @lean_step

@@ -29,8 +29,9 @@ def _record(floats: str, integers: str) -> np.dtype[np.void]:
 #: The options of a pass, with the automatic ones filled in.
 RULES = _record("penalty thresh null_rss", "degree nk minspan endspan fast_k closest_knots")
 #: Where the pass stands. `sole_predictor` is the one predictor that all terms use, or -1.
+#: Gains above the share `contending` of the best one go to the referee.
 PROGRESS = _record(
-    "rss gain_cap",
+    "rss gain_cap contending",
     "n_terms next_slot queue_length cursor sole_predictor termcond "
     "entries_used knots_used cleared_at",
 )

@@ -8,7 +8,7 @@ from ...rbase import sums
 from ...rbase.arrays import Floats
 from ...rbase.compiled import lean_kernel, lean_step
 from .rounding import Replay, replay_knots, replay_unit
-from .rules import CONTENDING, MIN_LINEAR_SQUARES, may_be_new_form
+from .rules import MIN_LINEAR_SQUARES, may_be_new_form
 from .state import LEAD, TIE, Predictors, Record, Records, Search
 
 _PRODUCTS_BETWEEN_PAUSES = 100_000_000
@@ -70,7 +70,7 @@ def _replay_some(
     """Replay up to ``budget`` slots and then pairs, in search order. True once all are done."""
     tie, best, progress, lead = ties[0], candidates[0], search.progress[0], search.lead[0]
     if tie.threshold == 0.0:
-        tie.threshold, tie.next_pair = CONTENDING * lead.gain, 0
+        tie.threshold, tie.next_pair = progress.contending * lead.gain, 0
         lead.gain = lead.runner_up = 0.0
     while tie.next_slot < progress.next_slot and budget > 0:
         term = search.slots[tie.next_slot].term
