@@ -54,6 +54,12 @@ def text_as_factors(call):
     return replace(call, data=data)
 
 
+def with_the_fits_levels(call):
+    texts = call.data.select_dtypes(["object", "string"])
+    dtypes = {label: fs.factor(column).dtype for label, column in texts.items()}
+    return replace(call, data=call.data.astype(dtypes), newdata=call.newdata.astype(dtypes))
+
+
 def filtered_beforehand(call):
     """The filters are left with nothing to do. What they remove is checked here instead."""
     ours, args = run_port(call).result, call.args
@@ -70,6 +76,7 @@ REPAIRS = {
     "one-level factor": with_new_rows_repeated,
     "mislabelled rows": with_every_row,
     "text value only in the test rows": text_as_factors,
+    "text value lacking in new rows": with_the_fits_levels,
     "seven digits": filtered_beforehand,
     "constant beside correlated columns": filtered_beforehand,
 }

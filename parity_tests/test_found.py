@@ -20,6 +20,8 @@ TENTHS = pd.DataFrame(
 ONE_LEVEL = WAVES.assign(g=["u", "v"] * 20, h="only")
 TWO_WAVES = pd.DataFrame({"a": np.sin(np.arange(200)), "b": np.cos(np.arange(200) * 3)})
 FAR_COPY = WAVES.assign(far=WAVES["a"] + 1e9, g=["u", "v"] * 20, out=WAVES["a"] + WAVES["b"] ** 2)
+NORMAL = pd.DataFrame(np.random.default_rng(1).normal(size=(400, 2)), columns=["a", "b"])
+LEVELS = WAVES.assign(g=[*"uvw" * 13, "u"])
 QUICK = {"target": "out", "degree": 1, "nprune": 5, "number": 3, "repeats": 1, "seed": 1}
 BINOMIAL = {"family": "binomial", "nfolds": 4}
 
@@ -56,6 +58,14 @@ FOUND = {
     "R's variance filter takes a column that the correlation filter should": (
         Call("fs_mars", FAR_COPY, QUICK),
         {"repaired", "equal"},
+    ),
+    "R's uncentred sums decide between a column and its copy far from 0": (
+        Call("earth", NORMAL.assign(far=NORMAL["a"] + 1e9), y=NORMAL["a"].abs() + NORMAL["b"] ** 3),
+        {"equal"},
+    ),
+    "new rows that lack a value of a text column": (
+        Call("earth", LEVELS, y=WAVES["a"] + STEPS % 3, newdata=LEVELS[:2]),
+        {"repaired"},
     ),
     "rounding shares a slope between a column and its multiple": (
         Call("cv_glmnet", WAVES.assign(d=3 * WAVES["a"]), BINOMIAL, y=SIDES, set_seed=1),

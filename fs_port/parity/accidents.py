@@ -127,6 +127,14 @@ def _text_predictors(call: Call) -> list[str]:
     return [str(column.label) for column in _predictors(call) if column.kind is Kind.TEXT]
 
 
+def _text_with_other_values(call: Call) -> list[str]:
+    if call.newdata is None:
+        return []
+    new = {column.label: column.levels for column in call.table("newdata").columns}
+    texts = (column for column in call.table().columns if column.kind is Kind.TEXT)
+    return [str(c.label) for c in texts if new.get(c.label, c.levels) != c.levels]
+
+
 def _matching_as_patterns(call: Call) -> list[str]:
     columns = call.table().columns
     if not any(column.kind.has_levels for column in columns):
@@ -221,6 +229,14 @@ _KNOWN = (
         "R fails after training if a value of a text column ({}) falls only in the test rows. "
         "Make the column a factor and the two agree.",
         r_error="new level",
+    ),
+    _Known(
+        "text value lacking in new rows",
+        ("earth",),
+        ("new_predictions",),
+        _text_with_other_values,
+        "R codes the text column {} by the values in the new rows, not by those of the fit. "
+        "Make it a factor and the two agree.",
     ),
     _Known(
         "integer overflow",

@@ -132,7 +132,9 @@ def _within_reach(spec: Spec, ours: Any, r: Fields, unstable: Moves) -> bool:
     """Whether every number that differs has moved about as far in R."""
     if not spec.fragile or spec.name not in unstable:
         return False
-    return bool(np.all(_difference(spec, ours, r).misses / _REACH <= unstable[spec.name]))
+    moves = np.atleast_1d(unstable[spec.name])
+    reach = np.maximum.accumulate(moves) if spec.is_path else moves
+    return bool(np.all(_difference(spec, ours, r).misses / _REACH <= reach))
 
 
 def _tie(

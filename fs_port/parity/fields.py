@@ -18,6 +18,8 @@ class Spec:
     fragile: bool = False
     # The fields that it is computed from: a tie in one of them carries over.
     follows: tuple[str, ...] = ()
+    # Each entry starts from the one before, so a tie in one carries over to those after it.
+    is_path: bool = False
     # What is compared of a list of messages, whose wording is each side's own.
     gist: Callable[[list[str]], Any] | None = None
 
@@ -122,7 +124,7 @@ _OWN_FIELDS = {
     ),
     "cv_glmnet": (
         _fragile("lambda", "path", "lasso"),
-        _fragile("nzero", "path", "exact", "lambda"),
+        Spec("nzero", "path", fragile=True, follows=("lambda",), is_path=True),
         _fragile("cvm", "cross-validation", "lasso", "lambda"),
         _fragile("cvsd", "cross-validation", "lasso", "lambda", "cvm"),
         _fragile("lambda_min", "cross-validation", "lasso", "lambda", "cvm"),

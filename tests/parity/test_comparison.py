@@ -129,6 +129,13 @@ def test_the_moves_of_several_refits_add_up():
     assert unequal("fs_mars", MARS, moves, results=ours) == {"results": "tie"}
 
 
+@pytest.mark.parametrize(("ours", "status"), [([0, 1, 2, 2], "tie"), ([1, 1, 2, 3], "differs")])
+def test_a_tie_on_the_lasso_path_reaches_later_steps_only(ours, status):
+    r = {"refusal": None, "nzero": np.array([0, 1, 2, 3])}
+    moves = with_moves({}, "cv_glmnet", r, {"nzero": np.array([0, 2, 2, 3])})
+    assert unequal("cv_glmnet", r, moves, nzero=np.array(ours)) == {"nzero": status}
+
+
 def test_a_stage_without_rounding_is_never_a_tie():
     ours = {"train_index": MARS["train_index"] + 1}
     assert unequal("fs_mars", MARS, {"train_index": np.inf}, **ours) == {"train_index": "differs"}
