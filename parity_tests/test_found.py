@@ -20,7 +20,7 @@ TENTHS = pd.DataFrame(
 ONE_LEVEL = WAVES.assign(g=["u", "v"] * 20, h="only")
 TWO_WAVES = pd.DataFrame({"a": np.sin(np.arange(200)), "b": np.cos(np.arange(200) * 3)})
 FAR_COPY = WAVES.assign(far=WAVES["a"] + 1e9, g=["u", "v"] * 20, out=WAVES["a"] + WAVES["b"] ** 2)
-NORMAL = pd.DataFrame(np.random.default_rng(1).normal(size=(400, 2)), columns=["a", "b"])
+NORMAL = pd.DataFrame(np.random.default_rng(5).normal(size=(400, 2)), columns=["a", "b"])
 LEVELS = WAVES.assign(g=[*"uvw" * 13, "u"])
 QUICK = {"target": "out", "degree": 1, "nprune": 5, "number": 3, "repeats": 1, "seed": 1}
 BINOMIAL = {"family": "binomial", "nfolds": 4}
