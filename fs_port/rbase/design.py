@@ -82,13 +82,11 @@ def _suffixes(column: Column) -> list[str]:
 
 
 def _code_levels(column: Column, fitted: Column, out: Floats) -> None:
-    codes = column.with_levels(fitted.levels).codes()
+    recoded = column.with_levels(fitted.levels)
     if fitted.kind is Kind.ORDERED:
         contrasts = polynomial_contrasts(len(fitted.levels))
         with_zeros_last = np.vstack([contrasts, np.zeros(out.shape[1])])  # where the code -1 lands
-        with_zeros_last.T.take(codes, axis=1, out=out.T, mode="wrap")
+        with_zeros_last.T.take(recoded.codes(), axis=1, out=out.T, mode="wrap")
     else:
-        out[:] = 0.0
-        rows = np.flatnonzero(codes > 0)
-        out[rows, codes[rows] - 1] = 1.0
+        np.equal(recoded.values, np.arange(1.0, len(fitted.levels))[:, None], out=out.T)
     out[np.isnan(column.values)] = np.nan

@@ -137,7 +137,9 @@ def _doubles(series: pd.Series) -> Floats:
 
 def _from_codes(label: Hashable, kind: Kind, codes: Any, levels: tuple[str, ...]) -> Column:
     refuse_undecoded(levels, f"Column {quoted(label)}")
-    return Column(label, kind, np.where(codes < 0, np.nan, codes.astype(np.float64)), levels)
+    values = codes.astype(np.float64)
+    values[codes < 0] = np.nan
+    return Column(label, kind, values, levels)
 
 
 def _read_text(label: Hashable, series: pd.Series) -> Column:
