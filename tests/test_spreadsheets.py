@@ -137,6 +137,7 @@ def test_spellings_of_dates(form):
     [
         *("Market {}", "Decile {}", "Junction {}", "A{:02}", "{}B", "{0}-{0}9", "{} Main St"),
         *("site{}", "Lab {}", "C{}.1", "A*{}:01:01"),
+        *("Plot {}.1", "Room 1.{}", "ICD 2{}.1", "Team {} 2020", "{} North"),
     ],
 )
 def test_honest_categories_pass_in_silence(form):

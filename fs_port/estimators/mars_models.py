@@ -194,9 +194,10 @@ class MarsClassifier(ClassifierMixin, _Mars):  # type: ignore[misc]
 def _refuse_times(y: Any) -> None:
     """scikit-learn would fit their ticks, in the dtype's unit, with -9e18 for a missing one."""
     with naming("y"):
-        targets = as_pandas(y) if is_frame(y) else pd.DataFrame(np.asarray(y))
-    if any(dtype.kind in "mM" for dtype in targets.infer_objects().dtypes):
+        targets = [target for _, target in as_pandas(y).items()] if is_frame(y) else [y]
+        dtypes = [pd.Series(np.asarray(target).ravel()).infer_objects().dtype for target in targets]
+    if any(dtype.kind in "mM" for dtype in dtypes):
         raise TypeError(
             "'y' holds dates or durations. Convert it to numbers in the unit that you want, as "
-            "with y / pandas.Timedelta(days=1)."
+            "with (y - start) / pandas.Timedelta(days=1), or without a start for durations."
         )

@@ -11,6 +11,7 @@ from .collation import sort_key
 from .conditions import listed, quoted
 from .misreading import READ_AS_NUMBERS, SKIP_TITLE, looks_like_a_number
 from .names import level_label, make_unique
+from .storage import is_dictionary
 from .table import SECONDS_PER_DAY, Column, Kind
 
 _HEADING_ROWS = 10
@@ -42,8 +43,7 @@ def kind_of_dtype(dtype: Any) -> Kind | None:
     """The kind that a pandas or NumPy dtype settles, or None if only the values can tell."""
     if isinstance(dtype, pd.CategoricalDtype):
         return Kind.ORDERED if dtype.ordered else Kind.FACTOR
-    is_dictionary = isinstance(dtype, pd.ArrowDtype) and hasattr(dtype.pyarrow_dtype, "index_type")
-    if is_dictionary or isinstance(dtype, pd.StringDtype):
+    if is_dictionary(dtype) or isinstance(dtype, pd.StringDtype):
         return Kind.TEXT
     return _BY_DTYPE_KIND.get(dtype.kind)
 
@@ -143,6 +143,8 @@ def _from_codes(label: Hashable, kind: Kind, codes: Any, levels: tuple[str, ...]
 
 
 def _read_text(label: Hashable, series: pd.Series) -> Column:
+    if is_dictionary(series.dtype):  # its entries may be unused, or missing themselves
+        series = pd.Series(series.to_numpy(object), dtype=object)
     codes, seen = series.factorize()
     if seen.empty:
         return Column(label, Kind.DOUBLE, np.full(len(series), np.nan))

@@ -11,6 +11,7 @@ from .conditions import listed
 from .table import Column, Kind
 
 _SAMPLED_LEVELS = 200
+_LONGEST_SYMBOL = 3  # of a unit with a capital, such as Hz; North is a name
 _SHORTEST_WORD = 3  # case often means something in a shorter code, such as the genotype Aa
 
 _MONTH = (
@@ -42,6 +43,7 @@ _NUMBER = re.compile(
     rf"({_CURRENCY}|{_UNIT})?[-)]?"
 )
 _AMOUNT = re.compile(r"-?([^\d-]{0,5})-?(\d(?:[\d.,'\s]*\d)?)((?:\s?[^\d\s]{1,10}[23]?)?)")
+_PRICE_AFTER_CODE = re.compile(r"([A-Z]{3}|Rs\.?)\s.+[.,]\d\d")
 _PLAIN_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 _NO_VALUE = re.compile(r"[-\u2013\u2014.?]*|n[./]?a\.?|nan|null|missing|#[a-z/0]+[!?]?", re.I)
 _UNNAMED = re.compile(r"Unnamed: \d+|_duplicated_\d+|__UNNAMED__\d+|")
@@ -97,10 +99,11 @@ def _unit_of(text: str) -> tuple[str, str] | None:
         return None
     before, digits, after = found.groups()
     has_currency = any(unicodedata.category(sign) == "Sc" for sign in before + after)
-    if digits.isdigit():
-        is_amount = not before and after[:1].isspace()
+    if before:
+        is_amount = _PRICE_AFTER_CODE.fullmatch(before + digits) is not None
     else:
-        is_amount = not before or before[-1].isspace()
+        is_name = after.istitle() and len(after.strip()) > _LONGEST_SYMBOL
+        is_amount = not digits.isdigit() or (after[:1].isspace() and not is_name)
     return (before, after) if has_currency or is_amount else None
 
 

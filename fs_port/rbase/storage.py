@@ -1,10 +1,16 @@
-"""Ways of storing a column that pandas and Arrow can hold, but cannot take rows from."""
+"""Ways of storing a column that pandas and Arrow can hold, but cannot fully work with."""
 
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+
+def is_dictionary(dtype: Any) -> bool:
+    """Whether a pandas dtype is an Arrow dictionary of single values."""
+    arrow_type: Any = getattr(dtype, "pyarrow_dtype", None)
+    return hasattr(arrow_type, "index_type") and arrow_type.value_type.num_fields == 0
 
 
 def workable_dtype(dtype: Any) -> Any:
@@ -43,7 +49,8 @@ def workable_frame(frame: pd.DataFrame) -> pd.DataFrame:
 def workable_arrow_table(table: Any) -> Any:
     """An Arrow table with plain text in place of views."""
     fields = [field.with_type(_without_views(field.type)) for field in table.schema]
-    return table.cast(import_module("pyarrow").schema(fields, table.schema.metadata))
+    schema = import_module("pyarrow").schema(fields, table.schema.metadata)
+    return table if schema == table.schema else table.cast(schema)
 
 
 def _without_views(arrow_type: Any) -> Any:

@@ -3,6 +3,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csr_matrix
 from sklearn.datasets import load_iris, make_friedman1
 from sklearn.feature_selection import RFE, SelectFromModel
 from sklearn.model_selection import GridSearchCV
@@ -98,8 +99,14 @@ DURATIONS = pd.Series(pd.to_timedelta([None, *range(1, len(X))], unit="h"))
         DURATIONS + pd.Timestamp("2020-01-01", tz="UTC"),
         pd.DataFrame({"size": Y, "wait": DURATIONS}),
         pl.Series(DURATIONS),
+        DURATIONS.astype("category").to_frame(),
     ],
 )
 def test_a_target_of_times_is_refused(y):
     with pytest.raises(TypeError, match="'y' holds dates or durations"):
         MarsRegressor().fit(X, y)
+
+
+def test_a_sparse_target_is_told_the_way_out():
+    with pytest.raises(TypeError, match=r"'y' .*toarray"):
+        MarsRegressor().fit(X, csr_matrix(Y[:, None]))

@@ -8,6 +8,7 @@ import pytest
 
 import fs_port as fs
 from fs_port.estimators import MarsClassifier, UVarProSelector
+from fs_port.rbase.frames import open_source, read_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::fs_port.FsPortWarning")
 
@@ -44,3 +45,17 @@ def test_a_selector_gives_pandas_output_with_numbers_as_numbers(data):
     kept = selector.fit_transform(data)
     assert kept["a"].dtype.kind == "f"
     assert kept[["a", "side"]].to_numpy().tolist() == PLAIN[["a", "side"]].to_numpy().tolist()
+
+
+@pytest.mark.parametrize("types", [None, pd.ArrowDtype], ids=["table", "pandas"])
+def test_a_dictionarys_unused_and_missing_entries_are_no_levels(types):
+    coded = pa.array(["b", None, "a", "unused"]).dictionary_encode(null_encoding="encode")
+    table = pa.table({"g": coded[:3]})
+    (column,) = read_table(table.to_pandas(types_mapper=types) if types else table).columns
+    assert column.levels == ("a", "b")
+    np.testing.assert_array_equal(column.values, [1, np.nan, 0])
+
+
+def test_rows_are_taken_from_a_field_that_has_gaps_against_its_word():
+    table = pa.table({"a": [1, None, 2]}, pa.schema([pa.field("a", pa.int64(), nullable=False)]))
+    assert open_source(table).take(np.array([1, 2]), [0])["a"].to_pylist() == [None, 2]
