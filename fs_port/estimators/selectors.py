@@ -33,11 +33,12 @@ class _Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, X: Any) -> Any:
         """The selected columns. A frame with categories, text or dates stays a frame."""
         kept = self.get_support(indices=True)
-        if is_frame(X) and any(dtype.kind not in "biuf" for dtype in as_pandas(X).dtypes):
-            read_features(self, X, reset=False)
+        frame = as_pandas(X) if is_frame(X) else None
+        if frame is not None and any(dtype.kind not in "biuf" for dtype in frame.dtypes):
+            read_features(self, frame, reset=False)
             # scikit-learn would make a pandas frame of another library's by way of objects.
             wants_pandas = _get_output_config("transform", self)["dense"] == "pandas"
-            return open_source(as_pandas(X) if wants_pandas else X, "X").take(None, kept.tolist())
+            return open_source(frame if wants_pandas else X, "X").take(None, kept.tolist())
         refuse_vast_range("X", X)
         with naming("X"):
             return super().transform(X)

@@ -47,7 +47,8 @@ def compare_fields(
     """
     if port["refusal"] is not None or r["refusal"] is not None:
         # A side that did not refuse is shown by its fields, as giving a value.
-        return (_judge(REFUSAL, port["refusal"] or port, {"refusal": r["refusal"] or r}),)
+        verdict, _ = _judge(REFUSAL, port["refusal"] or port, {"refusal": r["refusal"] or r})
+        return (verdict,)
     verdicts: dict[str, Field] = {}
     for spec in FIELDS[function]:
         if spec.name not in r:
@@ -55,9 +56,9 @@ def compare_fields(
         ours: Any = port.get(spec.name)
         if spec.name in partial and all(hasattr(v, "__len__") for v in (ours, r[spec.name])):
             ours = ours[: len(r[spec.name])]
-        verdict = _judge(spec, ours, r)
+        verdict, found = _judge(spec, ours, r)
         if verdict.status == "differs":
-            moves_as_far = _within_reach(spec, ours, r, unstable or {})
+            moves_as_far = _within_reach(spec, found, unstable or {})
             if why := _tie(spec, port, r, verdicts, moves_as_far):
                 verdict = replace(verdict, status="tie", detail=f"{why}; {verdict.detail}")
         verdicts[spec.name] = verdict
@@ -70,9 +71,11 @@ def with_moves(known: Moves, function: str, r: Fields, nudged: Fields) -> Moves:
         return known
     moves = dict(known)
     for spec in FIELDS[function]:
-        name = spec.name
-        if name in r and name in nudged and _judge(spec, nudged[name], r).status == "differs":
-            moves[name] = np.maximum(moves.get(name, 0), _difference(spec, nudged[name], r).misses)
+        if spec.name not in r or spec.name not in nudged:
+            continue
+        verdict, found = _judge(spec, nudged[spec.name], r)
+        if verdict.status == "differs":
+            moves[spec.name] = np.maximum(moves.get(spec.name, 0), found.misses)
     return moves
 
 
@@ -87,27 +90,24 @@ def worth_nudging(function: str, fields: Collection[Field]) -> list[str]:
     return [spec.name for spec in roots] if all(spec.fragile for spec in roots) else []
 
 
-def _difference(spec: Spec, ours: Any, r: Fields) -> Difference:
-    theirs = r[spec.name]
+def _judge(spec: Spec, ours: Any, r: Fields) -> tuple[Field, Difference]:
+    """The verdict, and the difference as the two values stand, before any reordering."""
+    theirs, tolerance = r[spec.name], TOLERANCES[spec.tolerance]
     if spec.gist and isinstance(ours, list) and isinstance(theirs, list):
         ours, theirs = spec.gist(ours), spec.gist(theirs)
-    return difference(ours, theirs, TOLERANCES[spec.tolerance])
-
-
-def _judge(spec: Spec, ours: Any, r: Fields) -> Field:
-    theirs, tolerance = r[spec.name], TOLERANCES[spec.tolerance]
-    found = _difference(spec, ours, r)
+    found = difference(ours, theirs, tolerance)
     if not found.detail:
-        return Field(spec.name, spec.stage, "equal", found.largest, _shared_refusal(theirs))
+        return Field(spec.name, spec.stage, "equal", found.largest, _shared_refusal(theirs)), found
     if spec.ranked_by and _only_equal_scores_trade_places(ours, theirs, r.get(spec.ranked_by)):
-        found = (
+        aligned = (
             Difference()
             if isinstance(ours, list)
             else difference(ours.loc[theirs.index], theirs, tolerance)
         )
-        if not found.detail:
-            return Field(spec.name, spec.stage, "tie", found.largest, REORDERED)
-    return Field(spec.name, spec.stage, "differs", found.largest, found.detail)
+        if not aligned.detail:
+            return Field(spec.name, spec.stage, "tie", aligned.largest, REORDERED), found
+        return Field(spec.name, spec.stage, "differs", aligned.largest, aligned.detail), found
+    return Field(spec.name, spec.stage, "differs", found.largest, found.detail), found
 
 
 def _shared_refusal(theirs: Any) -> str:
@@ -128,13 +128,13 @@ def _only_equal_scores_trade_places(ours: Any, theirs: Any, scores: Any) -> bool
     return _ROUNDING.allows(scores[names], scores[r_names])
 
 
-def _within_reach(spec: Spec, ours: Any, r: Fields, unstable: Moves) -> bool:
+def _within_reach(spec: Spec, found: Difference, unstable: Moves) -> bool:
     """Whether every number that differs has moved about as far in R."""
     if not spec.fragile or spec.name not in unstable:
         return False
     moves = np.atleast_1d(unstable[spec.name])
     reach = np.maximum.accumulate(moves) if spec.is_path else moves
-    return bool(np.all(_difference(spec, ours, r).misses / _REACH <= reach))
+    return bool(np.all(found.misses / _REACH <= reach))
 
 
 def _tie(
